@@ -1,0 +1,1 @@
+"""reeltag suggests tags while someone uploads a video."""

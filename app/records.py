@@ -1,0 +1,68 @@
+"""What a site tells reeltag about its videos and users, and the limits on it."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+
+from app.tags import distinct
+
+MAX_TAGS = 500
+MAX_SUBSCRIPTIONS = 20_000
+_NO_NUL = r"^[^\x00]*$"  # PostgreSQL cannot store it
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if not 1800 <= moment.year < 3000:
+        raise ValueError("the year must lie between 1800 and 2999")
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+Id = Annotated[str, StringConstraints(min_length=1, max_length=256, pattern=_NO_NUL)]
+Tag = Annotated[str, StringConstraints(max_length=500, pattern=_NO_NUL)]
+Tags = Annotated[
+    list[Tag], Field(max_length=MAX_TAGS), AfterValidator(lambda tags: list(distinct(tags).values()))
+]
+Label = Annotated[str, StringConstraints(max_length=256, pattern=_NO_NUL)]
+Title = Annotated[str, StringConstraints(max_length=1_000, pattern=_NO_NUL)]
+Description = Annotated[str, StringConstraints(max_length=100_000, pattern=_NO_NUL)]
+Captions = Annotated[str, StringConstraints(max_length=1_000_000, pattern=_NO_NUL)]
+Moment = Annotated[datetime, AfterValidator(_in_utc)]
+Visibility = Annotated[Label, AfterValidator(lambda value: value.strip().lower())]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+
+class VideoFields(Record):
+    """What can be said of a video. A field that is `None` keeps its stored value."""
+
+    user_id: Id | None = None
+    tags: Tags | None = None
+    published_at: Moment | None = None
+    updated_at: Moment | None = None
+    title: Title | None = None
+    description: Description | None = None
+    visibility: Visibility | None = None
+    channel: Label | None = None
+    concept: Label | None = None
+
+
+class VideoRecord(VideoFields):
+    id: Id
+    media: Path | None = None
+    """A video or picture that the importer has checked, or fetched."""
+
+
+class Subscription(Record):
+    user_id: Id
+    channel_id: Id
+
+
+def explain(error: ValidationError) -> str:
+    """One line that names each refused field, without repeating its value."""
+    return "; ".join(
+        f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ") for fault in error.errors()[:5]
+    )

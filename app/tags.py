@@ -1,0 +1,25 @@
+"""When two spellings are the same tag."""
+
+import unicodedata
+from collections.abc import Iterable
+
+
+def fold(tag: str) -> str:
+    """The form in which tags match: NFKC, case-folded, single spaces, no leading `#`."""
+    return " ".join(unicodedata.normalize("NFKC", tag).casefold().lstrip().lstrip("# ").split())
+
+
+def distinct(tags: Iterable[str]) -> dict[str, str]:
+    """Each folded tag with its first spelling, in order and without empty ones."""
+    spellings: dict[str, str] = {}
+    for tag in tags:
+        if folded := fold(tag):
+            spellings.setdefault(folded, " ".join(tag.split()).lstrip("# "))
+    return spellings
+
+
+def unaccented(tag: str) -> str:
+    """A folded tag without the accents that people skip when they type."""
+    if tag.isascii():
+        return tag
+    return "".join(c for c in unicodedata.normalize("NFKD", tag) if not "\u0300" <= c <= "\u036f")
