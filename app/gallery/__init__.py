@@ -1,0 +1,1 @@
+"""Search among the vectors of stored keyframes."""
