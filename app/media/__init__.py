@@ -1,0 +1,1 @@
+"""From an uploaded file to keyframes, in a subprocess that can be killed."""

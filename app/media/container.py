@@ -1,0 +1,118 @@
+"""Opening an untrusted file with PyAV, and reading past the damage in it."""
+
+import io
+import math
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import av
+import av.logging
+from av.container import InputContainer
+from av.stream import Discard, Disposition, Stream
+
+from app.errors import TooLarge, UnreadableMedia
+from app.media.limits import MAX_PIXELS
+
+# Only formats that hold their own media. FFmpeg would open whatever a playlist names.
+VIDEO_FORMATS = "mov,matroska,avi,asf,flv,mpegts,mpeg,mpegvideo,ogg,mxf,dv,rm,wtv,nut,ivf,h264,hevc,m4v,obu"
+PICTURE_FORMATS = "gif,apng,mjpeg,jpeg_pipe,png_pipe,webp_pipe,gif_pipe,bmp_pipe,tiff_pipe"
+SOUND_FORMATS = "mp3,aac,wav,w64,flac,aiff,caf,amr,ac3,eac3,dts,ape,wv,au"
+OPEN_OPTIONS = {
+    "format_whitelist": f"{VIDEO_FORMATS},{PICTURE_FORMATS},{SOUND_FORMATS}",
+    "protocol_whitelist": "none",
+    # Opening would otherwise decode frames of any size, only to describe them. The price: a stream's
+    # size, pixel format and sample rate may be unknown until its first frame.
+    "codec_whitelist": "none",
+}
+PLAYLIST = re.compile(rb"#EXTM3U|ffconcat|\[playlist\]|<(MPD|asx|smil|playlist)\b|^file\s", re.IGNORECASE)
+OVERSIZED = re.compile(
+    r"exceeds specified max pixel count|size \d+x\d+ exceeds limit|size [1-9]\d*x[1-9]\d* is invalid"
+)
+
+av.logging.set_level(av.logging.ERROR)  # FFmpeg tells an oversized frame from a damaged one only in its log
+av.logging.set_skip_repeated(False)
+
+
+class MediaFile(io.FileIO):
+    """A file that seems to end at a deadline, which bounds the scans that FFmpeg makes inside one call."""
+
+    deadline = math.inf
+    """On the clock of time.monotonic."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.name = "upload"  # the content decides the format, never the extension
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return super().read(size) if time.monotonic() < self.deadline else b""
+
+    def seek(self, offset: int, whence: int = 0, /) -> int:
+        try:
+            return super().seek(offset, whence)
+        except OSError:  # a damaged index points anywhere; FFmpeg expects a status
+            return -1
+
+
+@contextmanager
+def open_media(file: MediaFile) -> Iterator[InputContainer]:
+    """The file's streams. FFmpeg can reach no other file and no network."""
+    file.seek(0)
+    head = file.read(1024)
+    if not head:
+        raise UnreadableMedia("The file is empty. Send it again.")
+    file.seek(0)
+    try:
+        container = av.open(file, "r", container_options=OPEN_OPTIONS, metadata_errors="replace")
+    except av.FFmpegError as error:
+        if PLAYLIST.search(head):
+            raise UnreadableMedia("The file is a playlist, not a video. Send the video itself.") from error
+        raise UnreadableMedia(
+            "The file is not media in a known format, or is truncated. Send a whole video, picture or sound file."
+        ) from error
+    with container:
+        yield container
+
+
+def picture_stream(container: InputContainer) -> av.VideoStream | None:
+    """The stream that a player would show: the main video, else the cover art."""
+
+    def rank(stream: av.VideoStream) -> tuple[bool, bool, bool, int]:
+        cover, default = (
+            flag in stream.disposition for flag in (Disposition.attached_pic, Disposition.default)
+        )
+        return not cover, stream.frames != 1, default, stream.width * stream.height
+
+    streams = container.streams.video
+    whole = [stream for stream in streams if Disposition.dependent not in stream.disposition]
+    if streams and not whole:
+        raise UnreadableMedia("The picture is stored in tiles (HEIC), which cannot be read. Send it as JPEG.")
+    known = [stream for stream in whole if stream.codec_context is not None]
+    if streams and not known:
+        raise UnreadableMedia("The video's codec is unknown. Export it as H.264, HEVC, VP9 or AV1.")
+    return max(known, key=rank, default=None)
+
+
+def packets(container: InputContainer, stream: Stream) -> Iterator["av.Packet[Stream]"]:
+    """The stream's whole packets, from the current position to the end or to where the file breaks off."""
+    for other in container.streams:
+        other.discard = Discard.default if other is stream else Discard.all
+    with suppress(av.FFmpegError, IndexError):  # IndexError: PyAV, when a stream appears in mid-file
+        for packet in container.demux(stream):
+            if packet.size and not packet.is_corrupt:
+                yield packet
+
+
+def decode(stream: av.VideoStream, packet: "av.Packet[Stream] | None") -> list[av.VideoFrame]:
+    """The frames that a packet completes, none if it is damaged. None drains the decoder."""
+    codec = stream.codec_context
+    if not codec.is_open:
+        codec.options["max_pixels"] = str(MAX_PIXELS)
+    with av.logging.Capture() as log, suppress(av.FFmpegError):
+        if codec.width * codec.height <= MAX_PIXELS:
+            return codec.decode(packet)
+    if codec.width * codec.height > MAX_PIXELS or any(OVERSIZED.search(message) for _, _, message in log):
+        raise TooLarge(f"The frame is oversized: over {MAX_PIXELS // 10**6} megapixels. Export it smaller.")
+    return []
