@@ -32,9 +32,6 @@ OVERSIZED = re.compile(
     r"exceeds specified max pixel count|size \d+x\d+ exceeds limit|size [1-9]\d*x[1-9]\d* is invalid"
 )
 
-av.logging.set_level(av.logging.ERROR)  # FFmpeg tells an oversized frame from a damaged one only in its log
-av.logging.set_skip_repeated(False)
-
 
 class MediaFile(io.FileIO):
     """A file that seems to end at a deadline, which bounds the scans that FFmpeg makes inside one call."""
@@ -70,7 +67,7 @@ def open_media(file: MediaFile) -> Iterator[InputContainer]:
         if PLAYLIST.search(head):
             raise UnreadableMedia("The file is a playlist, not a video. Send the video itself.") from error
         raise UnreadableMedia(
-            "The file is not media in a known format, or is truncated. Send a whole video, picture or sound file."
+            "The file is not media of a known format, or is truncated. Send a whole video, picture or sound."
         ) from error
     with container:
         yield container
@@ -110,9 +107,21 @@ def decode(stream: av.VideoStream, packet: "av.Packet[Stream] | None") -> list[a
     codec = stream.codec_context
     if not codec.is_open:
         codec.options["max_pixels"] = str(MAX_PIXELS)
-    with av.logging.Capture() as log, suppress(av.FFmpegError):
+    with _error_log() as log, suppress(av.FFmpegError):
         if codec.width * codec.height <= MAX_PIXELS:
             return codec.decode(packet)
     if codec.width * codec.height > MAX_PIXELS or any(OVERSIZED.search(message) for _, _, message in log):
         raise TooLarge(f"The frame is oversized: over {MAX_PIXELS // 10**6} megapixels. Export it smaller.")
     return []
+
+
+@contextmanager
+def _error_log() -> Iterator[list[tuple[int, str, str]]]:
+    """FFmpeg tells an oversized frame from a damaged one only in its log, which is otherwise off."""
+    av.logging.set_skip_repeated(False)
+    with av.logging.Capture(local=False) as log:
+        av.logging.set_level(av.logging.ERROR)
+        try:
+            yield log
+        finally:
+            av.logging.set_level(None)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 from av import VideoFrame, VideoStream
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 
 from app.arrays import Picture
 from app.errors import UnreadableMedia
@@ -45,7 +45,7 @@ class Display:
 
     def _scaled(self, frame: VideoFrame, width: int, height: int, layout: str) -> VideoFrame:
         untagged_hd = frame.colorspace == UNSPECIFIED_COLOURS and (frame.width >= 1280 or frame.height > 576)
-        matrix = "ITU709" if untagged_hd else None
+        matrix = Colorspace.ITU709 if untagged_hd else None
         try:
             return self._scaler.reformat(
                 frame, width, height, layout, src_colorspace=matrix, interpolation="AREA", threads=1

@@ -14,7 +14,8 @@ from app.media.container import MediaFile
 from app.media.display import MAX_ASPECT, resized
 from app.media.keyframe import Keyframe
 from app.media.limits import MAX_KEYFRAMES, SEARCH_SECONDS
-from app.media.sampling import Sample, coarse_to_fine, samples
+from app.media.sampling import coarse_to_fine, samples
+from app.media.track import Sample
 
 SHORT_SIDE = 224
 SKETCH_SIDE = 32
