@@ -1,0 +1,47 @@
+"""Word lists: one term a line, `[*] term [| what it looks like] [> broader term, ...]`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from app.errors import InvalidInput
+from app.tags import fold
+
+STARTER_LISTS = sorted((Path(__file__).parent / "terms").glob("*.txt"))
+
+
+@dataclass(frozen=True)
+class Term:
+    tag: str
+    looks: str
+    """The words that the text tower is given: the tag, unless it needs explaining."""
+    broader: tuple[str, ...]
+    """Folded tags that fit wherever this one does."""
+    everyday: bool
+
+
+def read_lines(path: Path) -> list[str]:
+    """The lines of a list, without blank ones and `# comments`."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InvalidInput(f"Cannot read the word list {path}: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        raise InvalidInput(f"The word list {path} is not UTF-8 text. Save it as UTF-8.") from error
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    return [line for line in lines if fold(line) and not line.startswith("# ")]
+
+
+def read_terms(files: Iterable[Path]) -> list[Term]:
+    """The terms of some lists, in order. Of a repeated term, the first line counts."""
+    terms: dict[str, Term] = {}
+    for path in files:
+        for term in map(_parse, read_lines(path)):
+            terms.setdefault(fold(term.tag), term)
+    return list(terms.values())
+
+
+def _parse(line: str) -> Term:
+    head, _, broader = line.removeprefix("* ").partition(" > ")
+    tag, _, looks = head.lstrip("#").partition(" | ")
+    return Term(tag, looks or tag, tuple(filter(None, map(fold, broader.split(",")))), line.startswith("* "))
