@@ -6,6 +6,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from app.importers import dates, privacy
+from app.importers.columns import Layout
 from app.importers.options import Options
 from app.records import Subscription, VideoRecord, explain
 
@@ -19,43 +21,90 @@ class BadRow:
 
 
 Row = VideoRecord | Subscription | BadRow
-NO_USER = "it names no account; say whose it is with --user"
+DATES = ("published_at", "updated_at")
+_NO_USER = "it names no account; say whose it is with --user"
 
 
 def video(
     where: str, fields: Mapping[str, object], options: Options, folder: Path | None = None
 ) -> Iterator[Row]:
     """A video whose `media` is named relative to `folder`. Bad media does not cost it its tags."""
-    checked = {**fields, "user_id": _owner(fields, options), "tags": fields.get("tags") or [], "media": None}
-    if checked["user_id"] is None:
-        yield BadRow(where, NO_USER)
-        return
+    checked = {**fields, "user_id": _owner(fields, options), "media": None}
+    if checked.get("tags") is None:
+        checked["tags"] = []
     fault = None
     if folder and (name := fields.get("media")):
         try:
             checked["media"] = _media(folder, str(name))
         except (OSError, ValueError, RuntimeError) as error:  # RuntimeError: a loop of symbolic links
-            fault = BadRow(where, f"media: {error}; the video goes in without it")
+            fault = BadRow(where, f"media: {str(error)[:500]}; the video goes in without it")
     try:
-        yield VideoRecord.model_validate(checked)
-    except ValidationError as error:
-        fault = BadRow(where, explain(error))
+        record = _validated(checked, options)
+    except ValueError as error:
+        yield BadRow(where, explain(error) if isinstance(error, ValidationError) else str(error))
+        return
+    yield record
     if fault:
         yield fault
 
 
 def subscription(where: str, fields: Mapping[str, object], options: Options) -> Row:
     if (owner := _owner(fields, options)) is None:
-        return BadRow(where, NO_USER)
+        return BadRow(where, _NO_USER)
     try:
         return Subscription.model_validate({"user_id": owner, "channel_id": fields.get("channel_id")})
     except ValidationError as error:
         return BadRow(where, explain(error))
 
 
+def laid_out(
+    where: str, fields: dict[str, object], layout: Layout, options: Options, folder: Path | None
+) -> Iterator[Row]:
+    """A table's row or a plain JSON object: a video or a subscription, as its layout says."""
+    if "id" not in layout.fields and "channel_id" in layout.fields:
+        yield subscription(where, fields, options)
+        return
+    channel = fields.get("channel_id") or fields.get("channel")
+    if "user_id" in layout.fields:
+        fields["channel"] = fields.get("channel") or channel
+    else:
+        fields |= owned_by_channel(channel, options)
+    if (stated := fields.pop("visibility", None)) not in (None, ""):
+        fields["visibility"] = privacy.visibility(stated, layout.headings[layout.fields["visibility"]])
+    yield from video(where, fields, options, folder)
+
+
+def owned_by_channel(channel: object, options: Options) -> dict[str, object]:
+    """Where a source knows channels but no accounts, each channel is one, unless `--user` owns them."""
+    return (
+        {"user_id": options.user, "channel": channel}
+        if options.user
+        else {"user_id": channel, "channel": None}
+    )
+
+
+def dig(value: object, *keys: str) -> object:
+    """A value within nested JSON objects, or `None`."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
 def _owner(fields: Mapping[str, object], options: Options) -> object:
     named = fields.get("user_id")
     return options.user if named in (None, "") else named
+
+
+def _validated(fields: dict[str, object], options: Options) -> VideoRecord:
+    if fields["user_id"] is None:
+        raise ValueError(_NO_USER)
+    for field in DATES:
+        written = "" if (value := fields.get(field)) is None else str(value).strip()
+        try:
+            fields[field] = dates.parse(written, options.date_order) if written else None
+        except ValueError as error:
+            raise ValueError(f"{field}: {error}") from error
+    return VideoRecord.model_validate(fields)
 
 
 def _media(folder: Path, name: str) -> Path:
@@ -64,7 +113,7 @@ def _media(folder: Path, name: str) -> Path:
     if not path.is_file():
         path = (folder / name.replace("\\", "/")).resolve()  # as Windows writes it
     if not path.is_relative_to(folder):
-        raise ValueError(f"{name[:200]!r} lies outside {folder}")
+        raise ValueError(f"{name!r} lies outside {folder}")
     if not path.is_file():
-        raise ValueError(f"there is no file {name[:200]!r} in {folder}")
+        raise ValueError(f"there is no file {name!r} in {folder}")
     return path

@@ -1,0 +1,119 @@
+"""Folders of yt-dlp, and Google Takeout as a folder or a zip archive."""
+
+import os
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from app.errors import InvalidInput
+from app.importers import columns, documents, files, grids, header, rows, tables, takeout, ytdlp
+from app.importers.files import File
+from app.importers.options import Options
+from app.importers.rows import BadRow, Row
+from app.records import VideoRecord
+
+
+def read(folder: Path, options: Options) -> Iterator[Row]:
+    unlisted: list[OSError] = []
+    paths = sorted(
+        path
+        for parent, _, names in os.walk(folder, onerror=unlisted.append)
+        for name in names
+        if not name.startswith("._") and (path := Path(parent, name)).is_file()  # "._": macOS's metadata
+    )
+    infos = [path for path in paths if path.name.lower().endswith(ytdlp.SUFFIX)]
+    exported = _takeout([path for path in paths if path.suffix.lower() == ".csv"], options)
+    if not infos and exported is None:
+        raise InvalidInput(
+            f"{folder}: it holds neither yt-dlp's *.info.json files nor Takeout's videos or subscriptions. "
+            "Name the files to import; `reeltag suggest` tags a folder of videos."
+        )
+    yield from _with_videos(list(exported or ()), folder, paths, options)
+    for path in infos:
+        try:
+            yield from documents.read(path, options)
+        except InvalidInput as error:
+            yield _unreadable(path, error)
+    yield from (
+        BadRow(error.filename, f"the folder cannot be listed: {error.strerror}") for error in unlisted
+    )
+
+
+def read_archive(path: Path, archive: zipfile.ZipFile, options: Options) -> Iterator[Row]:
+    parts = [
+        part
+        for part in archive.infolist()
+        if part.filename.lower().endswith(".csv") and not part.filename.startswith("__MACOSX/")
+    ]
+    files.check_expansion(
+        path, sum(part.compress_size for part in parts), sum(part.file_size for part in parts)
+    )
+    try:
+        exported = _takeout([zipfile.Path(archive, part.filename) for part in parts], options)
+    except RuntimeError as error:  # encrypted, or packed by a method that zipfile lacks
+        raise InvalidInput(f"{path}: {error}. Unpack it, and import the folder.") from error
+    if exported is None:
+        raise InvalidInput(
+            f"{path}: this archive is neither an xlsx workbook nor a Takeout with YouTube's videos or "
+            "subscriptions. Unpack it, or save the table as xlsx or CSV."
+        )
+    return exported
+
+
+def _takeout(csv_files: Sequence[File], options: Options) -> Iterator[Row] | None:
+    """The rows of the video and subscription tables among these files, if there are any."""
+    found: list[header.Table] = []
+    own_channels: set[str] = set()
+    unreadable: list[Row] = []
+    for file in csv_files:
+        grid = grids.delimited(file, options)[0]
+        try:
+            top = header.top(grid)
+        except InvalidInput as error:
+            unreadable.append(_unreadable(file, error))
+            continue
+        if table := header.takeout_table(grid, top):
+            found.append(table)
+        elif (
+            len(top) == 2 and isinstance(top[1], grids.Line) and takeout.CHANNEL_ID.fullmatch(top[1].cells[0])
+        ):
+            own_channels.add(top[1].cells[0])  # channel.csv, under its translated name
+    if not found:
+        return None
+    owner = options.user or (own_channels.pop() if len(own_channels) == 1 else None)
+    readers = [
+        tables.read(table, options if "id" in table.layout.fields else replace(options, user=owner), None)
+        for table in found
+    ]
+    return chain(*readers, unreadable)
+
+
+def _with_videos(
+    exported: Sequence[Row], folder: Path, paths: Iterable[Path], options: Options
+) -> Iterator[Row]:
+    """Takeout names each video file after its title. Where two could be meant, neither is taken."""
+    named: dict[str, list[Path]] = {}
+    for path in paths:
+        if path.suffix.lower() in ytdlp.VIDEO_SUFFIXES:
+            named.setdefault(columns.key(path.stem), []).append(path)
+    titles = Counter(map(_title_key, exported))
+    for row in exported:
+        title = _title_key(row)
+        if isinstance(row, VideoRecord) and title and titles[title] == len(named.get(title, ())) == 1:
+            [path] = named[title]
+            yield from rows.video(
+                str(path), {**dict(row), "media": path.relative_to(folder)}, options, folder
+            )
+        else:
+            yield row
+
+
+def _title_key(row: Row) -> str:
+    return columns.key(row.title or "") if isinstance(row, VideoRecord) else ""
+
+
+def _unreadable(file: File, error: InvalidInput) -> BadRow:
+    return BadRow(str(file), str(error).removeprefix(f"{file}: "))

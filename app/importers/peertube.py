@@ -1,0 +1,162 @@
+"""A PeerTube instance's own videos. Its lists omit tags, so each video is fetched in turn."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+
+from app.errors import InvalidInput, Unavailable
+from app.importers import files, rows
+from app.importers.instance import Instance, Query, Refused
+from app.importers.options import Options
+from app.importers.rows import BadRow, Row, dig
+
+PAGE = 100  # the most that PeerTube gives
+MAX_VIDEOS = 1_000_000
+_PRIVACY = {"1": "public", "2": "unlisted", "3": "private", "4": "internal", "5": "password protected"}
+_PUBLISHED = 1
+_UNPUBLISHED_AND_BLOCKED = 0b11  # flags of the `include` parameter
+_LOCAL: Query = {"isLocal": "true", "nsfw": "both"}
+_UUID = re.compile(r"[0-9a-f-]{36}")
+_BAD_TOKEN = "the token was refused, and may have expired. Give a new one with --token."
+
+
+def wrote(value: Mapping[str, object]) -> bool:
+    return "uuid" in value and isinstance(value.get("account"), dict)
+
+
+def records(where: str, video: Mapping[str, object], options: Options) -> Iterator[Row]:
+    """A saved reply about one video."""
+    if "tags" in video:
+        yield from rows.video(where, _fields(video), options)
+    else:
+        yield BadRow(where, "PeerTube's lists omit tags; import the instance by its URL instead")
+
+
+def read(address: str, options: Options) -> Iterator[Row]:
+    with closing(Instance(address, options.token)) as instance:
+        try:
+            versions = _catalogue(instance, signed_in=bool(options.token))
+        except Refused as error:
+            if error.status == 401:
+                cause = _BAD_TOKEN if options.token else "it lists videos only to its users. Give --token."
+                raise InvalidInput(f"{instance.url}: {cause}") from error
+            raise InvalidInput(
+                f"{instance.url}: {error}. Give the address of a PeerTube instance."
+            ) from error
+        except Unavailable as error:
+            raise InvalidInput(str(error)) from error
+        for uuid, version in versions.items():
+            yield from _fetched(instance, uuid, version, options)
+
+
+def _catalogue(instance: Instance, signed_in: bool) -> dict[str, str]:
+    """Every video that the token may see. Only moderators may list by privacy; others get their own."""
+    if not signed_in:
+        return _listed(instance, "/api/v1/videos", _LOCAL)
+    for privacies in ([1, 2, 3, 4, 5], [1, 2, 3, 4]):  # older versions know no passwords
+        try:
+            query: Query = {**_LOCAL, "privacyOneOf": privacies, "include": _UNPUBLISHED_AND_BLOCKED}
+            return _listed(instance, "/api/v1/videos", query)
+        except Refused as error:
+            if error.status not in (400, 401, 403):
+                raise
+    return _listed(instance, "/api/v1/videos", _LOCAL) | _listed(instance, "/api/v1/users/me/videos", {})
+
+
+def _listed(instance: Instance, path: str, query: Query) -> dict[str, str]:
+    """Each local video's UUID, with a digest that changes when the video does."""
+    versions: dict[str, str] = {}
+    seen: set[str] = set()
+    start = 0
+    while start <= MAX_VIDEOS:
+        # Oldest first, so that uploads during the run shift no page.
+        page = instance.json(path, {**query, "sort": "createdAt", "start": start, "count": PAGE})
+        videos, total = page.get("data"), page.get("total")
+        if not (isinstance(videos, list) and isinstance(total, int)):
+            raise Refused("its reply is not a list of videos")
+        known = len(seen)
+        for video in videos:
+            if not _UUID.fullmatch(uuid := str(dig(video, "uuid"))):
+                raise Refused("it lists a video without a UUID")
+            seen.add(uuid)
+            if video.get("isLocal", True):
+                state = json.dumps([video.get("updatedAt"), _visibility(video)])
+                versions[uuid] = hashlib.sha256(state.encode()).hexdigest()
+        start += len(videos)
+        if start >= total or not videos:
+            return versions
+        if len(seen) == known:
+            raise Refused("it gives the same page again")
+    raise Refused(f"it lists more than {MAX_VIDEOS:,} videos")
+
+
+def _fetched(instance: Instance, uuid: str, version: str, options: Options) -> Iterator[Row]:
+    where = f"{instance.url}w/{uuid}"
+    note = options.downloads / f"{uuid}.json" if options.downloads else None
+    if note and (kept := _kept(note, version)):
+        yield from rows.video(where, kept, options, note.parent)
+        return
+    try:
+        video = instance.json(f"/api/v1/videos/{uuid}")
+    except Refused as error:
+        if error.status == 401 and options.token:
+            raise InvalidInput(f"{instance.url}: {_BAD_TOKEN}") from error
+        yield BadRow(where, f"the video cannot be fetched: {error}")
+        return
+    fields = _fields(video)
+    if note:
+        try:
+            if picture := video.get("previewPath") or video.get("thumbnailPath"):  # the preview is larger
+                fields["media"] = _store(note.with_suffix(".jpg"), instance.get(str(picture))).name
+            _store(note, json.dumps({"version": version, "fields": fields}).encode())
+        except Refused as error:
+            yield BadRow(where, f"the thumbnail cannot be fetched: {error}; the video goes in without it")
+    yield from rows.video(where, fields, options, options.downloads)
+
+
+def _kept(note: Path, version: str) -> dict[str, object] | None:
+    """The fields from an earlier run, if the video is unchanged and its thumbnail still there."""
+    with suppress(OSError, ValueError):
+        kept = json.loads(note.read_bytes())
+        if dig(kept, "version") == version and isinstance(fields := dig(kept, "fields"), dict):
+            return fields if "media" not in fields or note.with_suffix(".jpg").is_file() else None
+    return None
+
+
+def _store(path: Path, content: bytes) -> Path:
+    with files.refusing(path):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        draft = path.with_suffix(".part")
+        draft.touch(mode=0o600)  # it may be of a private video
+        draft.write_bytes(content)
+        return draft.replace(path)
+
+
+def _fields(video: Mapping[str, object]) -> dict[str, object]:
+    def handle(role: str) -> object:
+        name = dig(video, role, "name")
+        return name if video.get("isLocal", True) else f"{name}@{dig(video, role, 'host')}"
+
+    return {
+        "id": video.get("uuid"),
+        "user_id": handle("account"),
+        "channel": handle("channel"),
+        "tags": video.get("tags"),
+        "title": video.get("name"),
+        "description": video.get("description"),
+        "published_at": video.get("publishedAt"),
+        "updated_at": video.get("updatedAt"),
+        "visibility": _visibility(video),
+    }
+
+
+def _visibility(video: Mapping[str, object]) -> str:
+    """By the privacy's number, since labels are translated."""
+    if video.get("blacklisted"):
+        return "blocked"
+    if video.get("waitTranscoding") and dig(video, "state", "id") != _PUBLISHED:
+        return "unpublished"
+    return _PRIVACY.get(str(dig(video, "privacy", "id")), "restricted")

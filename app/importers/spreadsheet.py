@@ -1,0 +1,39 @@
+"""CSV whose cells stay text in a spreadsheet, and the way back from it."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from app.errors import InvalidInput
+
+# A spreadsheet set to another separator starts a new cell after a semicolon, a tab or a line break.
+_CELL_START = r"(?:^|(?<=[;\t\r\n]))"
+_FORMULA = r"""(?:['"]|[^\S\t\r\n])*+[=+\-@＝＋－＠]"""
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_VALUE = rf"'*+\s*+(?:true|false|(?=\D*+\d)(?:[\d\s.,:/%$€£¥()+e-]|[ap]m|{_MONTH})++)\s*$"
+_AT_RISK = re.compile(rf"{_CELL_START}(?={_FORMULA})|^(?={_VALUE})", re.IGNORECASE)
+_GUARD = re.compile(rf"{_CELL_START}'(?={_FORMULA})|^'(?={_VALUE})", re.IGNORECASE)
+
+
+def guard(text: str) -> str:
+    """Puts an apostrophe before what a spreadsheet would run, or turn into a number or a date."""
+    return _AT_RISK.sub("'", text)
+
+
+def unguard(cell: str) -> str:
+    return _GUARD.sub("", cell) if "'" in cell else cell
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:
+    """Writes the rows, the header among them. An older file stays until the new one is whole."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        # Excel reads UTF-8 only after a byte-order mark.
+        with draft.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
+            csv.writer(file, quoting=csv.QUOTE_ALL).writerows(map(guard, row) for row in rows)
+        draft.replace(path)
+    except OSError as error:
+        raise InvalidInput(f"{path} cannot be written: {error.strerror}. Choose another path.") from error
+    finally:
+        draft.unlink(missing_ok=True)
