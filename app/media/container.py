@@ -28,6 +28,7 @@ OPEN_OPTIONS = {
     "codec_whitelist": "none",
 }
 PLAYLIST = re.compile(rb"#EXTM3U|ffconcat|\[playlist\]|<(MPD|asx|smil|playlist)\b|^file\s", re.IGNORECASE)
+ANIMATED_WEBP = re.compile(rb"RIFF.{4}WEBPVP8X.*ANIM", re.DOTALL)
 OVERSIZED = re.compile(
     r"exceeds specified max pixel count|size \d+x\d+ exceeds limit|size [1-9]\d*x[1-9]\d* is invalid"
 )
@@ -60,6 +61,8 @@ def open_media(file: MediaFile) -> Iterator[InputContainer]:
     head = file.read(1024)
     if not head:
         raise UnreadableMedia("The file is empty. Send it again.")
+    if ANIMATED_WEBP.match(head):
+        raise UnreadableMedia("The file is an animated WebP, which cannot be read. Send it as GIF or MP4.")
     file.seek(0)
     try:
         container = av.open(file, "r", container_options=OPEN_OPTIONS, metadata_errors="replace")
@@ -83,10 +86,9 @@ def picture_stream(container: InputContainer) -> av.VideoStream | None:
         return not cover, stream.frames != 1, default, stream.width * stream.height
 
     streams = container.streams.video
-    whole = [stream for stream in streams if Disposition.dependent not in stream.disposition]
-    if streams and not whole:
+    if any(Disposition.dependent in stream.disposition and stream.frames == 1 for stream in streams):
         raise UnreadableMedia("The picture is stored in tiles (HEIC), which cannot be read. Send it as JPEG.")
-    known = [stream for stream in whole if stream.codec_context is not None]
+    known = [stream for stream in streams if stream.codec_context is not None]
     if streams and not known:
         raise UnreadableMedia("The video's codec is unknown. Export it as H.264, HEVC, VP9 or AV1.")
     return max(known, key=rank, default=None)

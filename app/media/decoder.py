@@ -108,6 +108,9 @@ class Decoder:
             cause = f"hung on this file for {seconds:g} s"
         except (EOFError, OSError):
             cause = "crashed on this file"
+        except BaseException:  # interrupted, perhaps halfway through a message
+            self.close()
+            raise
         self.close()
         raise UnreadableMedia(f"The decoder {cause}. It is probably damaged: export it again.")
 

@@ -1,9 +1,7 @@
 """Where to look in a video: at keyframes spread over it, and between them only if they are few."""
 
-import math
 import time
 from collections.abc import Iterator, Sized
-from itertools import chain
 from typing import NoReturn
 
 from app.errors import UnreadableMedia
@@ -13,6 +11,10 @@ from app.media.track import Sample, Track, open_track
 
 ENOUGH = 3
 """With fewer keyframes kept, it is worth real work to find more."""
+PLENTY = 6
+"""With this many of the video's own keyframes, the frames between them add too little."""
+GRACE_SECONDS = 10
+"""Past the deadline, to find a first frame."""
 CHEAP_PIXELS = 10**8
 """A clip with no more than this in all its frames plays in about the time that eight seeks take in 1080p."""
 MAX_PLAYED_PIXELS = 2 * 10**9
@@ -39,50 +41,48 @@ def samples(file: MediaFile, deadline: float, kept: Sized) -> Iterator[Sample]:
         track.prepare_to_jump()
         file.deadline = (time.monotonic() + deadline) / 2  # without an index, measuring reads the whole file
         length = track.length()
-        file.deadline = math.inf
+        file.deadline = deadline + GRACE_SECONDS
         for sample in _jump(track, length, kept):
-            if sample:
-                seen.append(sample.seconds or 0)
-                yield sample
-            if seen and time.monotonic() > deadline:
+            seen.append(sample.seconds or 0)
+            yield sample
+            if time.monotonic() > deadline:
                 return
-        cheap = length * track.rate * track.pixels <= CHEAP_PIXELS
-    if len(seen) >= MAX_KEYFRAMES or (len(kept) >= ENOUGH and not cheap):
+        pixels_a_second = max(track.pixels, 1) * track.rate
+    cheap = length * pixels_a_second <= CHEAP_PIXELS
+    if len(seen) >= PLENTY or (len(kept) >= ENOUGH and not cheap):
         return
     with open_track(file) as track:  # anew, because not every format can seek back to its start
         assert track
-        yield from _play(track, length, seen, deadline)
+        yield from _play(track, min(length, MAX_PLAYED_PIXELS / pixels_a_second), seen, deadline)
 
 
-def _jump(track: Track, length: float, kept: Sized) -> Iterator[Sample | None]:
-    """Seek to the middle of each stretch, and to its start as well if that gave too little."""
+def _jump(track: Track, length: float, kept: Sized) -> Iterator[Sample]:
+    """Seek to the middle of each stretch, and to its ends as well if that gave too little."""
     stretch = length / MAX_KEYFRAMES
     starts = [share * length for share in coarse_to_fine(MAX_KEYFRAMES)]
-    for start in starts:
-        yield track.keyframe_near(start + stretch / 2, reach=stretch)
-    for start in starts:
-        if len(kept) < ENOUGH:
-            yield track.keyframe_near(start, reach=stretch)
+    found = 0
+    for seconds in [*(start + stretch / 2 for start in starts), length, *starts]:
+        if found >= MAX_KEYFRAMES and len(kept) >= ENOUGH:
+            return
+        if sample := track.keyframe_near(seconds, reach=stretch):
+            found += 1
+            yield sample
 
 
 def _play(track: Track, length: float, seen: list[float], deadline: float) -> Iterator[Sample]:
-    """Decode from the start, for a frame in each stretch that has none yet."""
+    """Decode from the start, for the middle frame of each stretch that has none yet."""
     frames = track.play()
-    first = next(frames, None)
-    if first is None:
-        if not seen:
-            _no_frames()
+    if not seen:
+        yield next(frames, None) or _no_frames()
+    if not length:
         return
-    span = min(length or math.inf, MAX_PLAYED_PIXELS / (first.frame.width * first.frame.height) / track.rate)
-    stretch = span / MAX_KEYFRAMES
-    empty = set(range(MAX_KEYFRAMES)) - {seconds // stretch for seconds in seen}
-    for sample in chain([first], frames):
-        place = int((sample.seconds or 0) // stretch)
-        if place in empty:
-            empty.remove(place)
+    stretch = length / MAX_KEYFRAMES
+    taken = {seconds // stretch for seconds in seen or [0]}
+    wanted = [(place + 0.5) * stretch for place in range(MAX_KEYFRAMES) if place not in taken]
+    while wanted and time.monotonic() < deadline and (sample := next(frames, None)):
+        if (seconds := sample.seconds or 0) >= wanted[0]:
+            wanted = [middle for middle in wanted if middle > seconds]
             yield sample
-        if place >= max(empty, default=0) or time.monotonic() > deadline:
-            return
 
 
 def _no_frames() -> NoReturn:

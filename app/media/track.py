@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 
 import av
 from av.container import InputContainer
+from av.format import Flags
 from av.stream import Disposition, Stream
 
 from app.arrays import Picture
@@ -45,6 +46,7 @@ class Track:
         self._display = Display(stream)
         self._tick = float(stream.time_base or 1)
         self._origin = stream.start_time or 0
+        self._first_stamp = self._origin
         self._decoded: set[float] = set()
         self._codec.thread_count = 1
         self._codec.options = {"filmgrain": "0"}
@@ -53,7 +55,8 @@ class Track:
     def is_still(self) -> bool:
         form = self._container.format.name
         cover = Disposition.attached_pic in self._stream.disposition
-        return cover or form.endswith("_pipe") or form == "mjpeg" or self._stream.frames == 1
+        single = self._stream.frames == 1 and len(self._stream.index_entries) <= 1
+        return cover or single or form.endswith("_pipe") or form == "mjpeg"
 
     @property
     def rate(self) -> float:
@@ -67,19 +70,24 @@ class Track:
     def prepare_to_jump(self) -> None:
         if self.pixels >= SHARP_PIXELS:
             self._codec.options["skip_loop_filter"] = "all"
-        if self._codec.name == "h264":
+        first = next(self._packets(), None)
+        if first and first.dts is not None:  # with B-frames, decoding starts before showing does
+            self._first_stamp = min(first.dts, self._origin)
+        if first and self._codec.name == "h264":
             # Only the first packet names the encoder, whose known bugs the decoder must allow for.
             self._codec.skip_frame = "ALL"
-            for packet in islice(self._packets(), 1):
-                decode(self._stream, packet)
+            decode(self._stream, first)
             self._codec.skip_frame = "DEFAULT"
 
     def length(self) -> float:
         """Measured on the last packets, since the stated duration may be missing, wrong or cut short."""
+        if Flags.no_timestamps in Flags(self._container.format.flags):
+            return sum(1 for _ in self._packets()) / self.rate
         for start in (FAR_SECONDS, 0):
             if self._seek(start) and (last := max(map(self._seconds, self._packets()), default=0)) > 0:
                 return last + 1 / self.rate
-        return 0
+        index = self._stream.index_entries  # out of time: as far as the demuxer got in building one
+        return self._since_origin(index[-1].timestamp) if len(index) else 0
 
     def keyframe_near(self, seconds: float, reach: float) -> Sample | None:
         """The keyframe that seeking finds, unless it was decoded before."""
@@ -111,8 +119,9 @@ class Track:
         return Sample(seconds, frames[0], self._display) if frames else None
 
     def _seek(self, seconds: float) -> bool:
+        stamp = self._origin + int(seconds / self._tick) if seconds else self._first_stamp
         try:
-            self._container.seek(self._origin + int(seconds / self._tick), stream=self._stream)
+            self._container.seek(stamp, stream=self._stream)
         except (av.FFmpegError, OverflowError):
             return False
         return True
