@@ -1,0 +1,1 @@
+"""The site's videos and tags in memory, and the view of them that one uploader may have."""

@@ -1,0 +1,71 @@
+"""Arrays that grow at the end, and the two ways in which the corpus reads them."""
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from app.arrays import Floats, Ints
+
+
+def spans(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """Every index of every range, beside the position of its range."""
+    lengths = stops - starts
+    positions = np.repeat(np.arange(len(lengths)), lengths)
+    return positions, np.arange(len(positions)) + (stops - np.cumsum(lengths))[positions]
+
+
+def tally(ids: Ints, weights: Floats | Ints | None = None) -> tuple[Ints, Floats]:
+    """The distinct ids in rising order, each with the sum of its (positive) weights."""
+    if len(ids) and len(ids) * 20 > ids.max():  # dense enough that counting beats sorting
+        sums = np.bincount(ids, weights)
+        found = np.flatnonzero(sums > 0)
+        return found, sums[found].astype(float)
+    found, inverse = np.unique(ids, return_inverse=True)
+    return found, np.bincount(inverse, weights).astype(float)
+
+
+def look_up(keys: Ints, values: Floats, wanted: Ints) -> Floats:
+    """The value of each wanted key, or 0. `keys` are sorted."""
+    if not len(keys):
+        return np.zeros(len(wanted))
+    at = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+    return np.where(keys[at] == wanted, values[at], 0.0)
+
+
+class Column:
+    def __init__(self, dtype: DTypeLike) -> None:
+        self._buffer = np.zeros(0, dtype)
+        self._length = 0
+
+    @property
+    def values(self) -> NDArray:  # type: ignore[type-arg]
+        return self._buffer[: self._length]
+
+    def extend(self, values: ArrayLike) -> None:
+        added = np.asarray(values, self._buffer.dtype)
+        length = self._length + len(added)
+        if length > len(self._buffer):
+            self._buffer = np.concatenate([self.values, np.zeros(len(added) + length // 8, added.dtype)])
+        self._buffer[self._length : length] = added
+        self._length = length
+
+
+class Ragged:
+    """A list of 32-bit ids for each row: a sparse matrix by rows."""
+
+    def __init__(self) -> None:
+        self._ids = Column(np.uint32)
+        self._bounds = Column(np.int64)
+        self._bounds.extend([0])
+
+    def extend(self, ids: ArrayLike, lengths: list[int]) -> None:
+        self._bounds.extend(self._bounds.values[-1] + np.cumsum(lengths))
+        self._ids.extend(ids)
+
+    def lengths(self, rows: Ints) -> Ints:
+        lengths: Ints = self._bounds.values[rows + 1] - self._bounds.values[rows]
+        return lengths
+
+    def take(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Every id of every row, beside the position of its row in `rows`."""
+        positions, at = spans(self._bounds.values[rows], self._bounds.values[rows + 1])
+        return positions, self._ids.values[at].astype(np.int64)

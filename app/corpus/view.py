@@ -1,0 +1,226 @@
+"""The one place that applies time, privacy and deletion."""
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from app.arrays import Floats, Ints, Mask
+from app.corpus.columns import tally
+from app.corpus.corpus import Card, Corpus
+from app.corpus.postings import ALL_ROWS
+from app.corpus.video import Audience
+
+COMMON = 3
+"""Uploaders who must use a tag before videos of unstated visibility lend it to others."""
+_NO_ROWS = np.zeros(0, np.int64)
+
+
+class View:
+    """What `viewer` may learn from videos published before `before`, other than video `without`.
+
+    Counts over the site are the same for every viewer, and never hold a private video. A view
+    is valid until the corpus changes.
+    """
+
+    def __init__(
+        self, corpus: Corpus, viewer: str, before: float | None = None, without: str | None = None
+    ) -> None:
+        if before is not None and not corpus.in_time_order:
+            raise ValueError("only a corpus that was loaded in time order can be seen as it once was")
+        self.viewer = viewer
+        self.lexicon = corpus.lexicon
+        self._corpus = corpus
+        self._audiences = corpus.audiences.values
+        self._owners = corpus.owners.values
+        self._viewer_number = corpus.owner_numbers.get(viewer, -1)
+        self._cut = ALL_ROWS if before is None else int(corpus.times.values.searchsorted(before))
+        self._without = corpus.row_of.get(without or "", -1)
+        self._discounts = 0 <= self._without < self._cut and self._audiences[self._without] >= Audience.UNSTATED
+
+    # Videos
+
+    def _newest(self, rows: "array[int]", most: int = ALL_ROWS) -> Ints:
+        stop = len(rows) if self._cut == ALL_ROWS else bisect_left(rows, self._cut)
+        found = np.frombuffer(rows, np.int32)[max(stop - most - 1, 0) : stop][::-1].astype(np.int64)
+        return found[found != self._without][:most]
+
+    @cached_property
+    def own(self) -> Ints:
+        """The viewer's videos, newest first."""
+        return self._newest(self._corpus.histories.get(self.viewer, array("i")))
+
+    @cached_property
+    def size(self) -> int:
+        """Videos on the site that are not private."""
+        timeline = self._corpus.timeline
+        return (len(timeline) if self._cut == ALL_ROWS else bisect_left(timeline, self._cut)) - int(self._discounts)
+
+    def newest(self, most: int) -> Ints:
+        return self._newest(self._corpus.timeline, most)
+
+    @property
+    def subscriptions(self) -> Sequence[str]:
+        return self._corpus.subscriptions.get(self.viewer, ())
+
+    @cached_property
+    def subscribed(self) -> Ints:
+        """The videos of the accounts that the viewer follows."""
+        histories = filter(None, map(self._corpus.histories.get, self.subscriptions))
+        rows = np.frombuffer(b"".join(histories), np.int32).astype(np.int64)
+        return rows[self._shared(rows)]
+
+    def _shared(self, rows: Ints) -> Mask:
+        shared: Mask = (self._audiences[rows] >= Audience.UNSTATED) & (rows < self._cut) & (rows != self._without)
+        return shared
+
+    def is_own(self, rows: Ints) -> Mask:
+        own: Mask = self._owners[rows] == self._viewer_number
+        return own
+
+    def rows_of(self, video_ids: Iterable[str]) -> tuple[Ints, Ints]:
+        """The videos among these that inform the viewer: their positions, and their rows."""
+        rows = np.array([self._corpus.row_of.get(video_id, -1) for video_id in video_ids], np.int64)
+        at = np.flatnonzero((rows >= 0) & (rows < self._cut) & (rows != self._without))
+        at = at[self._shared(rows[at]) | self.is_own(rows[at])]
+        return at, rows[at]
+
+    def card(self, row: int) -> Card | None:
+        """A video's id, title and channel, if the viewer may know them."""
+        card = self._corpus.cards[row]
+        return card if card.owner == self.viewer or self._audiences[row] == Audience.PUBLIC else None
+
+    def concepts(self, rows: Ints) -> list[str]:
+        return [self._corpus.cards[row].concept for row in rows.tolist()]
+
+    def owners(self, rows: Ints) -> Ints:
+        """A number for each row's uploader."""
+        return self._owners[rows].astype(np.int64)
+
+    def times(self, rows: Ints) -> Floats:
+        times: Floats = self._corpus.times.values[rows]
+        return times
+
+    def best_rows(self, rows: Ints, scores: Floats, most: int) -> Ints:
+        """Positions of the highest scores; among equals, the newest first."""
+        at = _contenders(scores := scores.astype(np.float32), most)
+        ties = self._corpus.id_hashes.values[rows[at]], -self.times(rows[at])
+        return at[np.lexsort((*ties, -scores[at]))[:most]]
+
+    # Tags
+
+    def tags_of(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The tags that these videos lend the viewer, beside the position of their video."""
+        at, spellings = self._corpus.spellings.take(rows)
+        tags = self.lexicon.tags_of(spellings)
+        guarded = (self._audiences[rows] != Audience.PUBLIC) & ~self.is_own(rows)
+        if not guarded.any():
+            return at, tags
+        distinct, inverse = np.unique(tags, return_inverse=True)
+        lent = ~guarded[at] | (self._all_uploaders(distinct) >= COMMON)[inverse]
+        return at[lent], tags[lent]
+
+    def votes(self, rows: Ints, weights: Floats | None = None) -> tuple[Ints, Floats]:
+        """Each tag of these videos, with the summed weight of the videos that have it."""
+        at, tags = self.tags_of(rows)
+        return tally(tags, None if weights is None else weights[at])
+
+    @cached_property
+    def own_tags(self) -> tuple[Ints, Floats]:
+        """Each tag of the viewer's, with the number of their videos that have it."""
+        return self.votes(self.own)
+
+    def rows_with(self, tags: Ints) -> tuple[Ints, Ints]:
+        """The site's videos with each tag, beside the position of the tag."""
+        at, rows = self._corpus.by_tag.rows(tags, self._cut)
+        lent = (self._audiences[rows] == Audience.PUBLIC) | (self._all_uploaders(tags) >= COMMON)[at]
+        keep = self._shared(rows) & lent
+        return at[keep], rows[keep]
+
+    def _all_uploaders(self, tags: Ints) -> Ints:
+        counts = self._corpus.first_uses.count(tags, self._cut)
+        return counts - np.isin(tags, self._only_use) if self._discounts else counts
+
+    def usage(self, tags: Ints) -> tuple[Ints, Ints]:
+        """For each tag, the site's videos that have it, and the uploaders who use it."""
+        uploaders = self._all_uploaders(tags)
+        videos = self._corpus.by_tag.count(tags, self._cut)
+        public = self._corpus.public_by_tag.count(tags, self._cut)
+        if self._discounts:
+            left_out = np.isin(tags, self._left_out_tags)
+            videos -= left_out
+            public -= left_out & (self._audiences[self._without] == Audience.PUBLIC)
+        # A rare tag that is on both public and unstated videos is known to have one public uploader.
+        hidden = (uploaders < COMMON) & (public < videos)
+        return np.where(hidden, public, videos), np.where(hidden, np.minimum(public, 1), uploaders)
+
+    @cached_property
+    def _left_out_tags(self) -> Ints:
+        return self.lexicon.tags_of(self._corpus.spellings.take(np.array([self._without]))[1])
+
+    @cached_property
+    def _only_use(self) -> Ints:
+        """Tags that the uploader of the left-out video has used on no other."""
+        at, rows = self._corpus.by_tag.rows(self._left_out_tags, self._cut)
+        again = self._shared(rows) & (self._owners[rows] == self._owners[self._without])
+        return np.delete(self._left_out_tags, at[again])
+
+    def popular(self, most: int) -> tuple[Ints, Floats]:
+        """The site's most used tags, with the number of their videos."""
+        totals = self._corpus.tag_totals.values  # never below what any view counts
+        floor = 1 << int(totals.max(initial=1)).bit_length()
+        while True:
+            floor = max(floor // 4, 1)
+            if (key := ("used", floor)) not in self._corpus.derived:
+                self._corpus.derived[key] = np.flatnonzero(totals >= floor)
+            tags = self._corpus.derived[key]
+            videos = self.usage(tags)[0]
+            if floor == 1 or (videos >= floor).sum() >= most:
+                best = self.best_tags(tags, videos.astype(float), most)
+                return tags[best], videos[best].astype(float)
+
+    def best_tags(self, tags: Ints, scores: Floats, most: int) -> Ints:
+        """Positions of the highest scores above 0, best first."""
+        at = _contenders(scores := scores.astype(np.float32), most)
+        return at[np.lexsort((self.lexicon.tie_breaks(tags[at]), -scores[at]))[:most]]
+
+    def spelled(self, tags: Sequence[str]) -> list[str | None]:
+        """The viewer's latest spelling of each folded tag, else the site's most common, else `None`."""
+        ids = self.lexicon.ids(tags)
+        variants = np.array([s for tag in ids[self.usage(ids)[0] > 0] for s in self.lexicon.spellings(tag)], int)
+        counts = self._corpus.by_spelling.count(variants, self._cut)
+        rising = variants[self.best_tags(variants, counts.astype(float), len(variants))][::-1]
+        own = self._corpus.spellings.take(self.own[:500])[1]
+        spellings = np.concatenate([rising, own[np.isin(self.lexicon.tags_of(own), ids)][::-1]])
+        chosen = dict(zip(self.lexicon.tags_of(spellings).tolist(), self.lexicon.names(spellings), strict=True))
+        return [chosen.get(tag) for tag in ids.tolist()]
+
+    # Text
+
+    def terms_of(self, rows: Ints) -> tuple[Ints, Ints]:
+        return self._corpus.terms.take(rows)
+
+    def term_totals(self, rows: Ints) -> Ints:
+        return self._corpus.terms.lengths(rows)
+
+    def videos_with_terms(self, terms: Ints) -> Ints:
+        counts = self._corpus.by_term.count(terms, self._cut)
+        if self._discounts:
+            counts -= np.isin(terms, self.terms_of(np.array([self._without]))[1])
+        return counts
+
+    def rows_with_terms(self, terms: Ints) -> tuple[Ints, Ints]:
+        at, rows = self._corpus.by_term.rows(terms, self._cut)
+        keep = self._shared(rows)
+        return at[keep], rows[keep]
+
+
+def _contenders(scores: Floats, most: int) -> Ints:
+    """Positions of the `most` highest positive scores, and of any that tie with them.
+
+    Callers round to float32 first, so that the order in which a sum was taken breaks no tie.
+    """
+    least = np.partition(scores, -most)[-most] if len(scores) > most > 0 else 0
+    return np.flatnonzero((scores >= least) & (scores > 0))

@@ -1,0 +1,1 @@
+"""Ways to combine signals into one ranking."""

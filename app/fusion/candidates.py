@@ -1,0 +1,54 @@
+"""The tags that the signals propose, with every signal's score for each."""
+
+from dataclasses import dataclass
+from itertools import repeat
+
+import numpy as np
+
+from app.arrays import Floats, Ints
+from app.fusion.strangers import may_offer
+from app.signals.query import Query, Reason, Scored, once
+from app.signals.registry import SIGNALS
+from app.tags import fold
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Tables have a row for each tag and a column for each of `SIGNALS`."""
+
+    tags: list[str]
+    opinions: list[Scored]
+    positions: Ints
+    """Where each signal ranks the tag, or −1."""
+    scores: Floats
+
+    def reasons(self, at: int, weights: Floats) -> list[Reason]:
+        """The evidence of the signals that add most to the tag's weighted sum."""
+        shares = self.scores[at] * (weights + 0.02)
+        found: dict[str, Reason] = {}
+        for signal in np.argsort(-shares, kind="stable")[:3]:
+            if self.positions[at, signal] >= 0 and shares[signal] >= 0.3 * shares.max():
+                for reason in self.opinions[signal].reasons(self.positions[at, signal]):
+                    found.setdefault(reason.text.partition(" on ")[0] or reason.text, reason)
+        return list(found.values())
+
+
+@once
+def candidates(query: Query) -> Candidates:
+    opinions = [registered.signal(query) for registered in SIGNALS.values()]
+    row_of = dict.fromkeys(map(fold, query.form.tags), -1)
+    chosen = len(row_of)
+    for registered, opinion in zip(SIGNALS.values(), opinions, strict=True):
+        for tag in opinion.tags[: registered.proposes + chosen]:
+            row_of.setdefault(tag, len(row_of) - chosen)
+    tags = list(row_of)[chosen:]
+
+    positions = np.full((len(tags) + 1, len(opinions)), -1)  # the spare row takes all other tags
+    scores = np.zeros(positions.shape, np.float32)
+    for column, opinion in enumerate(opinions):
+        if opinion.tags:
+            rows = np.fromiter(map(row_of.get, opinion.tags, repeat(-1)), np.int64)
+            positions[rows, column] = np.arange(len(rows))
+            scores[rows, column] = opinion.scores
+    kept = np.flatnonzero(may_offer(query, tags, positions[:-1] >= 0))
+    return Candidates([tags[at] for at in kept.tolist()], opinions, positions[kept], scores[kept])

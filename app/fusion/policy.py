@@ -1,0 +1,71 @@
+"""From a method's ranking to the list that an uploader is shown."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from app.fusion.platforms import ACCEPTS, Platform
+from app.signals.query import Query, Reason, Scored
+from app.signals.text import body_phrases, headline_phrases
+from app.tags import fold
+from app.text import ngrams, words
+
+_LONGEST_BLOCKED_PHRASE = 6
+
+
+@dataclass(frozen=True)
+class Policy:
+    """Tags are folded. Where one maps to a text, that is its spelling."""
+
+    limit: int = 10
+    min_score: float = 0
+    dismissed: frozenset[str] = frozenset()
+    pinned: Mapping[str, str] = field(default_factory=dict)
+    blocked: frozenset[str] = frozenset()
+    """Refused as tags, and as words or phrases inside tags."""
+    closed_vocabulary: Mapping[str, str] = field(default_factory=dict)
+    """If not empty, the only tags that are allowed."""
+    platform: Platform | None = None
+
+    def allows(self, tag: str) -> bool:
+        if tag in self.dismissed or (self.closed_vocabulary and tag not in self.closed_vocabulary):
+            return False
+        return not self.blocked or self.blocked.isdisjoint([tag, *ngrams(words(tag), _LONGEST_BLOCKED_PHRASE)])
+
+
+class Suggested(NamedTuple):
+    tag: str
+    score: float
+    reasons: list[Reason]
+
+
+def _spelled(query: Query, policy: Policy, tags: list[str]) -> Iterator[str]:
+    terms = {fold(seen.tag): seen.tag for seen in query.sighting.terms}
+    for tag, used in zip(tags, query.view.spelled(tags), strict=True):
+        if spelling := policy.closed_vocabulary.get(tag) or used or policy.pinned.get(tag) or terms.get(tag):
+            yield spelling
+        elif phrase := headline_phrases(query).get(tag):
+            yield " ".join(phrase.spelling.split()).lstrip("# ")
+        else:
+            yield body_phrases(query).get(tag, tag)
+
+
+def shown(query: Query, ranking: Scored, policy: Policy) -> list[Suggested]:
+    """Pinned tags first, then the ranking, less what is chosen already or not allowed."""
+    chosen = set(map(fold, query.form.tags))
+    ranked = zip(ranking.tags, ranking.scores.tolist(), range(len(ranking.tags)), strict=True)
+    entries = [(tag, 1.0, -1) for tag in policy.pinned]
+    entries += [entry for entry in ranked if entry[1] >= policy.min_score and entry[0] not in policy.pinned]
+    allowed = (entry for entry in entries if entry[0] not in chosen and policy.allows(entry[0]))
+
+    suggestions: list[Suggested] = []
+    accepted = list(query.form.tags)
+    while batch := list(islice(allowed, policy.limit - len(suggestions))):
+        spellings = _spelled(query, policy, [tag for tag, _, _ in batch])
+        for (_, score, position), spelling in zip(batch, spellings, strict=True):
+            if policy.platform is None or ACCEPTS[policy.platform]([*accepted, spelling]):
+                accepted.append(spelling)
+                reasons = ranking.reasons(position) if position >= 0 else [Reason("you pinned it")]
+                suggestions.append(Suggested(spelling, score, reasons))
+    return suggestions

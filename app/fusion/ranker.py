@@ -1,0 +1,56 @@
+"""The default method: trees turn each candidate's evidence into the chance that it is taken."""
+
+import numpy as np
+from scipy.special import expit
+
+from app.arrays import Floats
+from app.fusion.candidates import candidates
+from app.fusion.features import features, with_weighted_sum
+from app.fusion.model import Model
+from app.fusion.similar_users import standing_traits
+from app.fusion.trees import Features, Trees, shipped
+from app.signals.history import recent
+from app.signals.query import Query, Scored
+from app.text import words
+from app.vocabulary.guard import is_harmless
+
+_STARTER_CHANCE = 0.5
+"""The chance that a newcomer to an empty site takes a term that certainly fits."""
+_STARTER_HALF_LIFE = 150
+"""Videos on the site at which the starter vocabulary has half its say."""
+
+
+def starter_say(query: Query) -> float:
+    """How far the starter vocabulary stands in for tags that the site and the uploader do not have yet."""
+    view = query.view
+    say = _STARTER_CHANCE / (1 + (view.size / _STARTER_HALF_LIFE) ** 2) / (1 + len(view.own) / 5)
+    own_words = words(" ".join(recent(query).tags[:30]))
+    # The guard knows everyday English words, so this falls as an uploader tags in another language.
+    return say * min(1, (sum(map(is_harmless, own_words)) + 1) / (0.3 * len(own_words) + 1))
+
+
+def chances(columns: Features, corrections: Trees | None, say: float | Floats, general: Trees | None = None) -> Floats:
+    log_odds = (general or shipped()).log_odds(columns)
+    if corrections:
+        log_odds = log_odds + corrections.log_odds(columns)
+    learned: Floats = expit(log_odds)
+    return np.maximum(learned, say * columns["vocabulary"]) if "vocabulary" in columns else learned
+
+
+def ranker(query: Query, model: Model) -> Scored:
+    found = candidates(query)
+    if not found.tags:
+        return Scored()
+    weights = model.weights(query.view.viewer, standing_traits(query)).own
+    columns = with_weighted_sum(features(query, found), found.scores, weights)
+    scores = chances(columns, model.trees, starter_say(query) if "vocabulary" in columns else 0)
+    best = np.argsort(-scores, kind="stable")
+    return Scored([found.tags[at] for at in best.tolist()], scores[best], lambda at: found.reasons(best[at], weights))
+
+
+def personal_sum(query: Query, model: Model) -> Scored:
+    found = candidates(query)
+    weights = model.weights(query.view.viewer, standing_traits(query)).own
+    totals = found.scores @ weights
+    best = np.argsort(-totals, kind="stable")[: (totals > 0).sum()]
+    return Scored([found.tags[at] for at in best.tolist()], totals[best], lambda at: found.reasons(best[at], weights))

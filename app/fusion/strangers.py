@@ -1,0 +1,50 @@
+"""Which of other people's tags may be put on an uploader who has never used them."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from app.arrays import Mask
+from app.corpus.view import COMMON
+from app.signals.query import Query
+from app.signals.registry import SIGNALS, Basis
+from app.signals.text import body_words, headline_words
+from app.text import words
+from app.vocabulary.guard import is_harmless, is_term
+
+_BASES = np.array([registered.basis for registered in SIGNALS.values()])
+_STARTER = list(SIGNALS).index("vocabulary")
+
+
+def may_offer(query: Query, tags: Sequence[str], supported: Mask) -> Mask:
+    """`supported` says, for each tag and each of `SIGNALS`, whether the signal gave the tag.
+
+    Unless the uploader wrote, used or follows a tag:
+    - if pictures are all that tie it to the upload, it must pass the starter vocabulary's guard;
+    - if just one account uses it, and repeatedly, it is that account's name or catchphrase;
+    - if it is rarer still, the words that the uploader did not write must be everyday ones.
+    """
+    view = query.view
+    ids = view.lexicon.ids(tags)
+    videos, uploaders = view.usage(ids)
+    offered = supported[:, _BASES == Basis.UPLOADER].any(axis=1) | supported[:, _STARTER]
+    offered |= np.isin(ids, view.own_tags[0])
+    pictures_only = supported[:, _BASES == Basis.PICTURES].any(axis=1)
+    pictures_only &= ~supported[:, _BASES == Basis.LIKENESS].any(axis=1)
+    offered |= (uploaders > 1) & ~pictures_only
+
+    written = {*headline_words(query), *body_words(query)}
+    unwritten = {at: set(words(tags[at])) - written for at in np.flatnonzero(~offered).tolist()}
+    others = list(set(chain.from_iterable(unwritten.values())))
+    common = view.usage(view.lexicon.ids(others))[1] >= COMMON
+    everyday = {word for word, used in zip(others, common.tolist(), strict=True) if used or is_harmless(word)}
+    for at, missing in unwritten.items():
+        if not missing and written:
+            offered[at] = True
+        elif uploaders[at] == 1 and videos[at] > 1:
+            offered[at] = is_term(tags[at])
+        else:
+            offered[at] = is_harmless(tags[at]) if pictures_only[at] else missing <= everyday
+    allowed: Mask = offered
+    return allowed

@@ -1,0 +1,1 @@
+"""Sources of evidence. Each takes a query and gives scored tags."""

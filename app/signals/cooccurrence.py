@@ -1,0 +1,65 @@
+"""Tags that go with other tags."""
+
+import numpy as np
+
+from app.arrays import Floats, Ints
+from app.corpus.columns import tally
+from app.corpus.view import View
+from app.signals.ballot import Ballot, one_voice_each
+from app.signals.history import recent
+from app.signals.query import Query, Reason, Scored, once, top
+from app.tags import fold
+
+_MOST_POSTINGS = 5_000
+_MOST_VIDEOS = 150
+
+
+def _goes_with(view: View, tag: int, seeds: Ints, wording: str) -> Reason:
+    """Name the seed that shares most videos with the tag."""
+    at, rows = view.rows_with(seeds)
+    shared = np.isin(rows, view.rows_with(np.array([tag]))[1]) & (seeds[at] != tag)
+    if not shared.any():
+        return Reason("other videos of the site have it too")
+    seed = seeds[view.best_tags(seeds, np.bincount(at[shared], minlength=len(seeds)).astype(float), 1)]
+    return Reason(wording.format(view.lexicon.names(seed)[0]))
+
+
+@once
+def cooccurrence(query: Query) -> Scored:
+    """Henter 3.4: how often a tag shares a video with each tag of the history, times that tag's uses."""
+    view = query.view
+    seeds, uses = view.own_tags
+    at, rows = view.rows_with(seeds)
+    tags, votes = view.votes(*tally(rows, uses[at]))
+    favourites = seeds[view.best_tags(seeds, uses, 20)]
+    scores = votes / max(view.size * len(view.own), 1)
+    return top(view, tags, scores, lambda at: _goes_with(view, tags[at], favourites, "goes with your tag “{}”"))
+
+
+def companions(view: View, seeds: Ints, weights: Floats, wording: str) -> Scored:
+    """The tags of the videos that best match the seeds. Rare seeds count more, and the work is bounded."""
+    videos, _ = view.usage(seeds)
+    rarest = view.best_tags(seeds, np.where(videos > 0, 1 / np.maximum(videos, 1), 0), len(seeds))
+    rarest = rarest[np.cumsum(videos[rarest]) - videos[rarest] < _MOST_POSTINGS]
+    seeds, weights = seeds[rarest], weights[rarest] * np.log1p(view.size / videos[rarest])
+    at, rows = view.rows_with(seeds)
+    others = ~view.is_own(rows)
+    rows, match = tally(rows[others], weights[at[others]])
+    best = view.best_rows(rows, match, _MOST_VIDEOS)
+    ballot = Ballot(view, rows[best], one_voice_each(view, rows[best], match[best] ** 2))
+    return ballot.scored(weights.max(initial=1) ** 2, lambda tag: _goes_with(view, tag, seeds, wording))
+
+
+@once
+def related(query: Query) -> Scored:
+    """What other uploaders put beside this uploader's recent tags."""
+    habits = recent(query)
+    seeds = query.view.lexicon.ids(habits.tags[:20])
+    return companions(query.view, seeds, habits.scores[:20], "others use it with your tag “{}”")
+
+
+@once
+def chosen(query: Query) -> Scored:
+    """What other uploaders put beside the tags chosen so far."""
+    seeds = query.view.lexicon.ids(map(fold, query.form.tags))
+    return companions(query.view, seeds, np.ones(len(seeds)), "goes with “{}”, which you chose")

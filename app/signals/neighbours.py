@@ -1,0 +1,99 @@
+"""The tags of videos that look like the upload."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from app.arrays import Floats, Ints
+from app.corpus.columns import tally
+from app.corpus.view import View
+from app.gallery.sighting import Match
+from app.signals.ballot import Ballot
+from app.signals.query import Query, Reason, Scored, counted, once
+
+PERSONALISATION = 0.7
+"""The thesis's best share of the history in a personal transfer (4.7)."""
+
+
+class Neighbours(NamedTuple):
+    """The videos that match one keyframe, nearest first."""
+
+    rows: Ints
+    distances: Floats
+
+
+def _visible(view: View, matches: Sequence[Match]) -> Neighbours:
+    at, rows = view.rows_of(video_id for video_id, _ in matches)
+    return Neighbours(rows, np.array([distance for _, distance in matches])[at])
+
+
+@once
+def site_neighbours(query: Query) -> list[Neighbours]:
+    return [_visible(query.view, matches) for matches in query.sighting.site]
+
+
+@once
+def own_neighbours(query: Query) -> list[Neighbours]:
+    return [_visible(query.view, matches) for matches in query.sighting.own]
+
+
+def seen_at(query: Query, keyframe: int) -> str:
+    """Such as ", seen at 0:42", or nothing for a still picture."""
+    if (seconds := query.sighting.seconds[keyframe]) is None:
+        return ""
+    minutes, second = divmod(int(seconds), 60)
+    lead = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
+    return f", seen at {lead}:{second:02}"
+
+
+def reverse_ranks(count: int) -> Floats:
+    return np.arange(count, 0, -1.0)
+
+
+def transfer(query: Query, votes: Sequence[tuple[Ints, Floats]], doubt: float = 0) -> Scored:
+    """Let videos vote for their tags. `votes` holds rows and their weights for each keyframe."""
+    if not votes:
+        return Scored()
+    rows, weights = map(np.concatenate, zip(*votes, strict=True))
+    keyframes = np.repeat(np.arange(len(votes)), [len(rows) for rows, _ in votes])
+    ballot = Ballot(query.view, *tally(rows[weights > 0], weights[weights > 0] / len(votes)))
+
+    def reason(tag: int) -> Reason:
+        voters = ballot.voters(tag)
+        keyframe = int(np.bincount(keyframes, weights * np.isin(rows, voters)).argmax())
+        videos = counted(len(voters), "similar-looking video")
+        whose = " of yours" if query.view.is_own(voters).all() else ""
+        return Reason(f"on {videos}{whose}{seen_at(query, keyframe)}", keyframe)
+
+    return ballot.scored(doubt, reason)
+
+
+@once
+def neighbours(query: Query) -> Scored:
+    """Henter 3.6.4: each neighbour of each keyframe votes with the reverse of its rank."""
+    return transfer(query, [(rows, reverse_ranks(len(rows))) for rows, _ in site_neighbours(query)])
+
+
+def personal_transfer_with(query: Query, personalisation: float) -> Scored:
+    """Henter 3.7: the history and the neighbours vote from one list, ordered by distance.
+
+    `personalisation` is the history's share of the total weight. A video of the history is in
+    the list once, as history, unless the history has no weight.
+    """
+    if personalisation == 0:
+        return neighbours(query)
+    ballots = []
+    for site, own in zip(site_neighbours(query), own_neighbours(query), strict=True):
+        others = ~query.view.is_own(site.rows)
+        sizes = np.array([len(own.rows), others.sum()])
+        weights = np.repeat(np.array([personalisation, 1 - personalisation]) / np.maximum(sizes, 1), sizes)
+        order = np.argsort(np.concatenate([own.distances, site.distances[others]]), kind="stable")
+        rows = np.concatenate([own.rows, site.rows[others]])[order]
+        ballots.append((rows, weights[order] * reverse_ranks(len(rows))))
+    return transfer(query, ballots)
+
+
+@once
+def personal_transfer(query: Query) -> Scored:
+    return personal_transfer_with(query, PERSONALISATION)

@@ -1,0 +1,109 @@
+"""Tags by analogy: who tagged "Minecraft part 3" with "part 3" wants "part 4" on "Minecraft part 4"."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from app.arrays import Floats, Ints
+from app.signals.phrases import Clauses
+from app.signals.query import Query, Reason, Scored, once, top_texts
+from app.signals.similar_text import own_matches, site_matches
+from app.signals.text import headline
+from app.tags import fold
+from app.text import is_spaceless
+
+_LONGEST_SWAP = 6
+_NUMBER = re.compile(r"\d+")
+Swaps = dict[str, dict[str, float]]
+
+
+def _pairs(old: list[str], new: list[str]) -> Iterator[tuple[list[str], list[str], float]]:
+    """Which parts of a stretch that changed may stand for each other, and how surely."""
+    if max(len(old), len(new)) <= _LONGEST_SWAP:
+        yield old, new, 1.0
+    for size in range(1, min(len(old), len(new), 3) + 1):
+        if len(old) == len(new):
+            yield from ((old[at : at + size], new[at : at + size], 0.8) for at in range(len(old) - size + 1))
+        else:
+            yield old[:size], new[:size], 0.4
+            yield old[-size:], new[-size:], 0.4
+
+
+def _marked(title: str) -> list[str]:
+    """A title's folded words, with a bar between clauses."""
+    clauses = Clauses(fold(title))
+    return [word for start, stop in clauses.bounds for word in ("|", *clauses.tokens[start:stop])]
+
+
+def swaps_between(old: list[str], new: list[str]) -> Swaps:
+    swaps: Swaps = defaultdict(dict)
+    for change, old_start, old_stop, new_start, new_stop in SequenceMatcher(None, old, new, False).get_opcodes():
+        if change == "replace":
+            for before, after, sureness in _pairs(old[old_start:old_stop], new[new_start:new_stop]):
+                if "|" not in before and "|" not in after:
+                    swaps[" ".join(before)].setdefault(" ".join(after), sureness)
+    gone, come = ([word for word in words if word.isdigit()] for words in (set(old) - set(new), set(new) - set(old)))
+    if len(gone) == len(come) == 1:  # an episode number, wherever it moved
+        swaps[gone[0]][come[0]] = 1.0
+    return swaps
+
+
+def _swapped(tag: str, old: str, new: str) -> str:
+    """Whole words are swapped. So are the number in "ep3" and a part of a tag that has no spaces."""
+    if is_spaceless(old):
+        return tag.replace(old.replace(" ", ""), new.replace(" ", ""))
+    if old.isdigit():
+        return _NUMBER.sub(lambda number: new if number[0] == old else number[0], tag)
+    return f" {tag} ".replace(f" {old} ", f" {new} ").strip()
+
+
+def rewritten(tag: str, swaps: Swaps) -> Iterator[tuple[str, float]]:
+    """The tag with one stretch swapped, and with all that can be, longest first."""
+    thorough, sureness = tag, 1.0
+    for old in sorted((old for old in swaps if old in tag), key=len, reverse=True):
+        for new, sure in swaps[old].items():
+            if (once_swapped := _swapped(tag, old, new)) != tag:
+                yield once_swapped, sure * 0.7
+            if (further := _swapped(thorough, old, new)) != thorough:
+                thorough, sureness = further, min(sureness, sure)
+    if thorough != tag:
+        yield thorough, sureness
+
+
+def _analogies(query: Query, rows: Ints, likeness: Floats, wording: str) -> Scored:
+    view, title = query.view, _marked(headline(query))
+    votes: dict[str, float] = defaultdict(float)
+    sources: dict[str, str] = {}
+    at, used = view.tags_of(rows)
+    for position, (row, weight) in enumerate(zip(rows.tolist(), likeness.tolist(), strict=True)):
+        if (card := view.card(row)) is None or not (swaps := swaps_between(_marked(card.title), title)):
+            continue
+        made: dict[str, float] = {}
+        for tag in view.lexicon.names(used[at == position]):
+            for analogy, sureness in rewritten(tag, swaps):
+                made[analogy] = max(made.get(analogy, 0), sureness)
+                sources.setdefault(analogy, tag)
+        for analogy, sureness in made.items():
+            votes[analogy] += weight * sureness / (likeness.sum() + 0.2)
+    return top_texts(votes, lambda tag: Reason(wording.format(sources[tag])))
+
+
+@once
+def patterns(query: Query) -> Scored:
+    """Analogies to the uploader's own most similar, and latest, videos."""
+    rows, likeness = own_matches(query)
+    likeness = likeness + 0.1 / np.arange(1, len(rows) + 1)
+    best = np.argsort(-likeness, kind="stable")[:5]
+    return _analogies(query, rows[best], likeness[best], "follows your earlier tag “{}”")
+
+
+@once
+def site_patterns(query: Query) -> Scored:
+    """Analogies to other uploaders' public videos."""
+    rows, likeness = site_matches(query)
+    _, first_of_each = np.unique(query.view.owners(rows), return_index=True)
+    best = np.sort(first_of_each)[:8]
+    return _analogies(query, rows[best], likeness[best], "follows how similar titles are tagged")

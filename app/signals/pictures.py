@@ -1,0 +1,63 @@
+"""What the ranker takes from the upload's pictures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from app.arrays import Floats
+from app.corpus.view import COMMON
+from app.gallery.sighting import Seen
+from app.signals.ballot import one_voice_each
+from app.signals.neighbours import Neighbours, own_neighbours, seen_at, site_neighbours, transfer
+from app.signals.query import Query, Reason, Scored, once, top_texts
+from app.tags import fold
+
+_DOUBT = 10.0
+
+
+def _likeness(distances: Floats, site: Neighbours) -> Floats:
+    """How unusually near these are among the keyframe's neighbours, whatever the encoder's scale."""
+    usual = float(np.median(site.distances)) if len(site.distances) >= 10 else 0.4
+    likeness: Floats = np.exp(10 * np.clip(1 - distances / max(usual, 1e-3), -0.5, 0.6))
+    return likeness
+
+
+@once
+def lookalikes(query: Query) -> Scored:
+    """The tags of other uploaders' videos that look like this one."""
+    votes = []
+    for site in site_neighbours(query):
+        others = ~query.view.is_own(site.rows)
+        weights = _likeness(site.distances[others], site)
+        votes.append((site.rows[others], one_voice_each(query.view, site.rows[others], weights)))
+    return transfer(query, votes, _DOUBT)
+
+
+@once
+def own_lookalikes(query: Query) -> Scored:
+    """The uploader's history, weighted by how much each video looks like this one."""
+    pairs = zip(own_neighbours(query), site_neighbours(query), strict=True)
+    return transfer(query, [(own.rows, _likeness(own.distances, site)) for own, site in pairs], 0.1)
+
+
+def _seen(query: Query, found: Sequence[Seen]) -> Scored:
+    by_tag = {fold(seen.tag): seen for seen in found}
+
+    def reason(tag: str) -> Reason:
+        return Reason(f"in the picture{seen_at(query, by_tag[tag].keyframe)}", by_tag[tag].keyframe)
+
+    return top_texts({tag: seen.strength for tag, seen in by_tag.items()}, reason)
+
+
+@once
+def vocabulary(query: Query) -> Scored:
+    """Terms of the starter vocabulary that the pictures show."""
+    return _seen(query, query.sighting.terms)
+
+
+@once
+def seen_tags(query: Query) -> Scored:
+    """The site's own tags that the pictures show, if several uploaders use them."""
+    found = query.sighting.site_tags
+    _, uploaders = query.view.usage(query.view.lexicon.ids(seen.tag for seen in found))
+    return _seen(query, [seen for seen, count in zip(found, uploaders.tolist(), strict=True) if count >= COMMON])

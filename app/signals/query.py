@@ -1,0 +1,86 @@
+"""What a signal is given, and what it gives."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from app.arrays import Floats, Ints
+from app.corpus.view import View
+from app.gallery.sighting import Sighting
+
+DEPTH = 150
+"""Tags that a signal gives at most."""
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Form:
+    """What the uploader has filled in so far."""
+
+    title: str = ""
+    description: str = ""
+    filename: str = ""
+    captions: str = ""
+    channel: str = ""
+    tags: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Query:
+    view: View
+    form: Form = Form()
+    sighting: Sighting = Sighting()
+    memo: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+
+class Reason(NamedTuple):
+    text: str
+    keyframe: int | None = None
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Folded tags, best first."""
+
+    tags: Sequence[str] = ()
+    scores: Floats = field(default_factory=lambda: np.zeros(0))
+    reasons: Callable[[int], list[Reason]] = lambda position: []  # noqa: E731
+    """The evidence for the tag at a position. Only tags that are shown are explained."""
+    evidence: dict[str, Floats] = field(default_factory=dict)
+    """Further figures on each tag, which the ranker takes as features."""
+
+
+Signal = Callable[[Query], Scored]
+
+
+def once(step: Callable[[Query], T]) -> Callable[[Query], T]:
+    """Work a step out once for each query, however many signals and fusions ask for it."""
+
+    @wraps(step)
+    def remembered(query: Query) -> T:
+        if step not in query.memo:
+            query.memo[step] = step(query)
+        result: T = query.memo[step]
+        return result
+
+    return remembered
+
+
+def top(view: View, tags: Ints, scores: Floats, reason: Callable[[int], Reason], **evidence: Floats) -> Scored:
+    """The best of these tag ids. `reason` is given a position in `tags`."""
+    best = view.best_tags(tags, scores, DEPTH)
+    figures = {name: values[best] for name, values in evidence.items()}
+    return Scored(view.lexicon.names(tags[best]), scores[best], lambda at: [reason(best[at])], figures)
+
+
+def top_texts(scores: dict[str, float], reason: Callable[[str], Reason]) -> Scored:
+    """The best of these folded tags, which the site need not know. Among equals, the first wins."""
+    tags = sorted(scores, key=scores.__getitem__, reverse=True)[:DEPTH]
+    return Scored(tags, np.array([scores[tag] for tag in tags]), lambda position: [reason(tags[position])])
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{round(number):,} {noun}{'' if round(number) == 1 else 's'}"

@@ -1,0 +1,48 @@
+"""The signals that the personal weighted sum and the ranker combine. A new one takes one line."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from app.signals import channel, cooccurrence, history, patterns, pictures, popularity, similar_text, text
+from app.signals.query import Signal
+
+
+class Basis(Enum):
+    """What ties a signal's tags to the upload. The rules on strangers' tags go by it."""
+
+    UPLOADER = auto()
+    """The uploader wrote, used or follows it."""
+    LIKENESS = auto()
+    """Other people's videos have text or tags like this one's."""
+    PICTURES = auto()
+    POPULARITY = auto()
+
+
+class Registered(NamedTuple):
+    signal: Signal
+    basis: Basis
+    proposes: int
+    """How many of its best tags become candidates."""
+    weight: float
+    """Its weight in the personal sum, until a site's uploads say otherwise."""
+
+
+SIGNALS = {
+    "history": Registered(history.history, Basis.UPLOADER, 50, 0.2),
+    "recent": Registered(history.recent, Basis.UPLOADER, 60, 0.25),
+    "own-text": Registered(similar_text.own_text, Basis.UPLOADER, 50, 0.3),
+    "own-lookalikes": Registered(pictures.own_lookalikes, Basis.UPLOADER, 30, 0.1),
+    "patterns": Registered(patterns.patterns, Basis.UPLOADER, 25, 0.3),
+    "channel": Registered(channel.channel, Basis.UPLOADER, 25, 0.3),
+    "title": Registered(text.title, Basis.UPLOADER, 70, 0.7),
+    "description": Registered(text.description, Basis.UPLOADER, 40, 0.3),
+    "similar-text": Registered(similar_text.similar_text, Basis.LIKENESS, 50, 0.4),
+    "completions": Registered(similar_text.completions, Basis.LIKENESS, 40, 0.1),
+    "site-patterns": Registered(patterns.site_patterns, Basis.LIKENESS, 15, 0.1),
+    "cooccurrence": Registered(cooccurrence.related, Basis.LIKENESS, 15, 0.05),
+    "chosen": Registered(cooccurrence.chosen, Basis.LIKENESS, 40, 0.5),
+    "lookalikes": Registered(pictures.lookalikes, Basis.PICTURES, 40, 0.4),
+    "seen-tags": Registered(pictures.seen_tags, Basis.PICTURES, 30, 0.1),
+    "vocabulary": Registered(pictures.vocabulary, Basis.PICTURES, 20, 0.1),
+    "trend": Registered(popularity.trend, Basis.POPULARITY, 10, 0.1),
+}

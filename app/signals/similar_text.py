@@ -1,0 +1,115 @@
+"""The tags of videos with a similar title or description."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from app.arrays import Floats, Ints
+from app.corpus.columns import look_up, tally
+from app.corpus.terms import Field, description_words
+from app.corpus.view import View
+from app.signals.ballot import Ballot, one_voice_each
+from app.signals.history import recent_uploads
+from app.signals.query import DEPTH, Query, Reason, Scored, counted, once, top
+from app.signals.text import body, body_words, headline_words
+from app.text import hashes, ngrams, word_hashes
+
+_MOST_POSTINGS = 20_000
+_MOST_VIDEOS = 40
+
+
+class Search(NamedTuple):
+    """Sorted terms, with weights that sum to 1."""
+
+    terms: Ints
+    weights: Floats
+    videos: Ints
+
+
+def rarity(view: View, videos: Ints) -> Floats:
+    """Inverse document frequency, kept above 0 for a site that has few videos."""
+    return np.log1p((view.size + 10) / (videos + 1))
+
+
+@once
+def search(query: Query) -> Search:
+    title_words = headline_words(query)
+    title, described = hashes(set(title_words)), hashes(description_words(body(query)))
+    pairs = hashes(set(ngrams(title_words, 2)) - set(title_words))
+    parts = [
+        (title ^ Field.TITLE, 1.0),
+        (pairs ^ Field.TITLE, 0.5),
+        (title ^ Field.TAGS, 1.0),
+        (described ^ Field.DESCRIPTION, 0.15),
+        (described ^ Field.TAGS, 0.15),
+    ]
+    factors = np.concatenate([np.full(len(terms), factor) for terms, factor in parts])
+    terms, factors = tally(np.concatenate([terms for terms, _ in parts]), factors)
+    videos = query.view.videos_with_terms(terms)
+    weights = factors * rarity(query.view, videos) ** 2 * np.where(videos > 0, 1, 0.3)
+    return Search(terms, weights / (weights.sum() or 1), videos)
+
+
+@once
+def site_matches(query: Query) -> tuple[Ints, Floats]:
+    """Other uploaders' videos that share most with the text, best first."""
+    view = query.view
+    terms, weights, videos = search(query)
+    rarest = np.argsort(videos, kind="stable")
+    rarest = rarest[np.cumsum(videos[rarest]) <= _MOST_POSTINGS]
+    at, rows = view.rows_with_terms(terms[rarest])
+    rows, shared = tally(rows, weights[rarest][at])
+    likeness = shared * ~view.is_own(rows) * (80 / (view.term_totals(rows) + 20)) ** 0.25
+    best = view.best_rows(rows, likeness, _MOST_VIDEOS)
+    return rows[best], likeness[best]
+
+
+@once
+def own_matches(query: Query) -> tuple[Ints, Floats]:
+    """The uploader's latest videos, newest first, with the share of the text that each has too."""
+    rows, channel_weights = recent_uploads(query)
+    terms, weights, _ = search(query)
+    at, held = query.view.terms_of(rows)
+    return rows, np.bincount(at, look_up(terms, weights, held), len(rows)) * channel_weights
+
+
+@once
+def _site_ballot(query: Query) -> Ballot:
+    rows, likeness = site_matches(query)
+    return Ballot(query.view, rows, one_voice_each(query.view, rows, likeness**2))
+
+
+def _site_reason(ballot: Ballot, tag: int) -> Reason:
+    return Reason(f"on {counted(len(ballot.voters(tag)), 'video')} with similar text")
+
+
+@once
+def similar_text(query: Query) -> Scored:
+    ballot = _site_ballot(query)
+    return ballot.scored(0.05, lambda tag: _site_reason(ballot, tag))
+
+
+@once
+def completions(query: Query) -> Scored:
+    """Tags of those videos that are made mostly of this upload's own words."""
+    view, ballot = query.view, _site_ballot(query)
+    considered = view.best_tags(ballot.tags, ballot.votes, 4 * DEPTH)
+    tags, votes = ballot.tags[considered], ballot.votes[considered]
+    at, tag_words = word_hashes(view.lexicon.names(tags))
+    here = np.isin(tag_words, hashes(headline_words(query))) + 0.5 * np.isin(tag_words, hashes(body_words(query)))
+    covered = np.bincount(at, np.minimum(here, 1), len(tags)) / np.maximum(np.bincount(at, None, len(tags)), 1)
+    scores = covered**2 * np.sqrt(votes / (votes + 0.2))
+    return top(view, tags, scores, lambda at: _site_reason(ballot, tags[at]))
+
+
+@once
+def own_text(query: Query) -> Scored:
+    """The uploader's history, weighted by how much each video's text is like this one's."""
+    rows, likeness = own_matches(query)
+    alike = likeness > 0
+    ballot = Ballot(query.view, rows[alike], likeness[alike] ** 3)
+
+    def reason(tag: int) -> Reason:
+        return Reason(f"you used it on {counted(len(ballot.voters(tag)), 'video')} with similar text")
+
+    return ballot.scored(0.002, reason)
