@@ -5,7 +5,7 @@ import math
 import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import av
@@ -109,7 +109,8 @@ def decode(stream: av.VideoStream, packet: "av.Packet[Stream] | None") -> list[a
     codec = stream.codec_context
     if not codec.is_open:
         codec.options["max_pixels"] = str(MAX_PIXELS)
-    with _error_log() as log, suppress(av.FFmpegError):
+    # Decoder threads would log after the capture ends, into PyAV while its level changes.
+    with _error_log() if codec.thread_count == 1 else nullcontext([]) as log, suppress(av.FFmpegError):
         if codec.width * codec.height <= MAX_PIXELS:
             return codec.decode(packet)
     if codec.width * codec.height > MAX_PIXELS or any(OVERSIZED.search(message) for _, _, message in log):
