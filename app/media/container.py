@@ -5,7 +5,7 @@ import math
 import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import av
@@ -110,7 +110,7 @@ def decode(stream: av.VideoStream, packet: "av.Packet[Stream] | None") -> list[a
     if not codec.is_open:
         codec.options["max_pixels"] = str(MAX_PIXELS)
     # Decoder threads would log after the capture ends, into PyAV while its level changes.
-    with _error_log() if codec.thread_count == 1 else nullcontext([]) as log, suppress(av.FFmpegError):
+    with _error_log(enabled=codec.thread_count == 1) as log, suppress(av.FFmpegError):
         if codec.width * codec.height <= MAX_PIXELS:
             return codec.decode(packet)
     if codec.width * codec.height > MAX_PIXELS or any(OVERSIZED.search(message) for _, _, message in log):
@@ -119,11 +119,11 @@ def decode(stream: av.VideoStream, packet: "av.Packet[Stream] | None") -> list[a
 
 
 @contextmanager
-def _error_log() -> Iterator[list[tuple[int, str, str]]]:
+def _error_log(enabled: bool) -> Iterator[list[tuple[int, str, str]]]:
     """FFmpeg tells an oversized frame from a damaged one only in its log, which is otherwise off."""
     av.logging.set_skip_repeated(False)
     with av.logging.Capture(local=False) as log:
-        av.logging.set_level(av.logging.ERROR)
+        av.logging.set_level(av.logging.ERROR if enabled else None)
         try:
             yield log
         finally:
