@@ -23,8 +23,11 @@ class Space:
     def distances(self, query: Floats, others: Floats) -> Floats:
         """A row for each of `query`, a column for each of `others`; 0 is identical, 1 unrelated."""
         query, others = np.asarray(query, np.float32), np.asarray(others, np.float32)
-        overlap = _shared_mass(query, others) if self.name.startswith(VISUAL_WORDS) else query @ others.T
-        return np.maximum(1 - overlap, 0)
+        # Pair by pair: a matrix product rounds differently from row to row, which would break ties.
+        if self.name.startswith(VISUAL_WORDS):
+            return np.maximum(1 - _shared_mass(query, others), 0)
+        cosines: Floats = np.vecdot(others[:, None], query).T
+        return np.maximum(1 - cosines, 0)
 
 
 class Encoder(Protocol):
@@ -62,5 +65,5 @@ def _shared_mass(query: Floats, others: Floats) -> Floats:
     for row, histogram in enumerate(np.square(query)):
         words = np.flatnonzero(histogram)
         p, q = histogram[words], np.square(others.take(words, axis=1))
-        mass[row] = (q / (p + q)) @ (2 * p)
+        mass[row] = np.vecdot(q / (p + q), 2 * p)
     return mass

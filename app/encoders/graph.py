@@ -1,5 +1,6 @@
 """Writes ONNX graphs from NumPy weights, with linear layers in float32 or 8 bits."""
 
+import shutil
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
@@ -28,10 +29,13 @@ class Spread(Enum):
 
 
 class Graph:
-    """Values are referred to by name; an array given in place of a name becomes a constant."""
+    """Values are referred to by name; an array given in place of a name becomes a constant.
 
-    def __init__(self, eight_bit: bool) -> None:
-        self._eight_bit = eight_bit
+    A `fast` graph may approximate; any other computes what the checkpoint defines, in float32.
+    """
+
+    def __init__(self, fast: bool) -> None:
+        self.fast = fast
         self._graph = onnx.GraphProto(name="tower")
 
     def input(self, name: str, dtype: type[np.generic]) -> str:
@@ -51,15 +55,13 @@ class Graph:
     def reshape(self, x: str, *shape: int) -> str:
         return self.op("Reshape", x, np.array(shape))
 
-    def slice(self, x: str, axis: int, start: int, stop: int = 2**31, step: int = 1) -> str:
-        return self.op("Slice", x, *(np.array([value]) for value in (start, stop, axis, step)))
-
     def linear(self, x: str, weights: Floats, bias: Floats, spread: Spread | None = None) -> str:
         """`x @ weights + bias`. Without a `spread`, the product stays in float32.
 
-        No scale is shared between tokens unless it is fixed, so a batch never changes a result.
+        Where the input's size is not known, each token is scaled by its own peak: a few tokens are
+        hundreds of times larger than the rest.
         """
-        if spread is None or not self._eight_bit:
+        if spread is None or not self.fast:
             return self.op("Add", self.op("MatMul", x, weights), bias)
         rounded, scales = round_weights(weights)
         zero = np.uint8(GELU_ZERO if spread is Spread.GELU else 128)
@@ -86,6 +88,8 @@ class Graph:
         weights = path.with_suffix(".weights")
         weights.unlink(missing_ok=True)
         onnx.save(model, path, save_as_external_data=True, location=weights.name, size_threshold=16384)
+        if weights.exists():
+            shutil.copymode(path, weights)  # onnx makes it private, whatever the umask
 
     def _constant(self, value: NDArray[Any] | np.generic) -> str:
         name = f"constant{len(self._graph.initializer)}"

@@ -15,7 +15,7 @@ from app.encoders.base import Space
 from app.errors import Unavailable
 
 DEFAULT_MODEL = "google/siglip2-base-patch16-224"
-FORMAT = 1  # raise this whenever the converted files change
+FORMAT = 2  # raise this whenever the converted files change
 CHECKPOINT_FILES = ("config.json", "tokenizer.model", "model.safetensors")
 REMEDY = (
     f"Put {', '.join(CHECKPOINT_FILES)} from {DEFAULT_MODEL} in a folder and set REELTAG_MODEL to that "
@@ -29,6 +29,8 @@ class Converted:
     space: Space
     side: int
     """The width and height at which the picture tower sees."""
+    text_length: int
+    """The number of tokens that the text tower reads."""
 
 
 def prepare(source: str = DEFAULT_MODEL, progress: bool = False) -> Converted:
@@ -42,7 +44,7 @@ def prepare(source: str = DEFAULT_MODEL, progress: bool = False) -> Converted:
             if not folder.is_dir():
                 _convert(local if local.is_dir() else _download(source, progress), folder, progress)
     facts = json.loads((folder / "model.json").read_text())
-    return Converted(folder, Space(facts["name"], facts["dimensions"]), facts["side"])
+    return Converted(folder, Space(facts["name"], facts["dimensions"]), facts["side"], facts["text_length"])
 
 
 def _describe(checkpoint: Path) -> str:

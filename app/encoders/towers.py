@@ -2,28 +2,38 @@
 
 import numpy as np
 
-from app.encoders.transformer import Transformer
+from app.encoders.merging import merge_tokens
+from app.encoders.transformer import Sizes, Transformer
+
+# Layer: tokens merged away there. Tuned for the base model at 224 × 224, on thumbnails and clips.
+MERGES = {3: 20, 4: 20, 5: 20, 6: 20}
+TUNED_FOR = Sizes(), 196
 
 
 def picture_tower(model: Transformer) -> str:
-    graph = model.graph
-    x = _embed_patches(model, graph.input("pixels", np.uint8))
+    """From one picture's bytes (side × side × RGB) to its vector."""
+    graph, patches = model.graph, len(model.tensor("embeddings.position_embedding.weight"))
+    merges = MERGES if graph.fast and (model.sizes, patches) == TUNED_FOR else {}
+    x, counts = _embed_patches(model, graph.input("pixels", np.uint8)), ""
     for index in range(model.sizes.num_hidden_layers):
-        x, _ = model.attend(x, index)
-        x = model.refine(x, index)
-    return _pool(model, x)
+        x = model.attend(x, index, counts)
+        if index in merges:
+            counts = counts or graph.op("Identity", np.ones((1, patches, 1)))
+            x, counts = merge_tokens(graph, x, counts, merges[index])
+        x = model.feed_forward(x, index)
+    return _pool(model, x, counts)
 
 
 def text_tower(model: Transformer) -> str:
-    graph = model.graph
-    x = graph.op("MatMul", graph.input("tokens", np.float32), model.rotation)
-    counts = graph.input("counts", np.float32)
-    layers = model.sizes.num_hidden_layers
+    """From the embeddings of one text's tokens, padding included (1 × tokens × width), to its vector."""
+    graph, layers = model.graph, model.sizes.num_hidden_layers
+    positions = model.tensor("embeddings.position_embedding.weight")
+    x = graph.linear(graph.input("tokens", np.float32), model.rotation, positions @ model.rotation)
     for index in range(layers):
-        x, _ = model.attend(x, index, counts)
+        x = model.attend(x, index)
         if index == layers - 1:
-            x = graph.slice(x, axis=1, start=-1)  # only the last token is read
-        x = model.refine(x, index)
+            x = graph.op("Gather", x, np.array([-1]), axis=1)  # only the last token is read
+        x = model.feed_forward(x, index)
     head = model.after_norm("final_layer_norm", model.layer("head"))
     return graph.op("Flatten", graph.linear(model.normalise(x), *head))
 
@@ -41,7 +51,7 @@ def _embed_patches(model: Transformer, pixels: str) -> str:
     return graph.linear(centred, *model.into_state((weights, bias)))
 
 
-def _pool(model: Transformer, x: str, counts: str = "") -> str:
+def _pool(model: Transformer, x: str, counts: str) -> str:
     """Attention from one learned query, in float32.
 
     The query is constant, so it folds into the key weights; values are projected after averaging.
@@ -62,4 +72,8 @@ def _pool(model: Transformer, x: str, counts: str = "") -> str:
     by_head = value_weights.reshape(width, heads, -1).transpose(1, 0, 2)
     values = graph.reshape(graph.linear(averages, by_head, value_bias.reshape(heads, 1, -1)), 1, width)
     pooled = graph.linear(values, *model.into_state(model.layer("head.attention.out_proj")))
-    return graph.op("MatMul", model.feed_forward(pooled, "head.mlp", "head.layernorm", True), model.rotation.T)
+    wide = graph.linear(
+        model.normalise(pooled), *model.after_norm("head.layernorm", model.layer("head.mlp.fc1"))
+    )
+    change = graph.linear(graph.op("FastGelu", wide), *model.layer("head.mlp.fc2"))
+    return graph.op("Add", graph.op("MatMul", pooled, model.rotation.T), change)

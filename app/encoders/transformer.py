@@ -50,38 +50,44 @@ class Transformer:
         """`layer`, changed to write in the rotated basis."""
         return layer[0] @ self.rotation, layer[1] @ self.rotation
 
-    def attend(self, x: str, index: int, counts: str = "") -> tuple[str, str]:
-        """The state after one layer's attention, and that attention's keys.
+    def attend(self, x: str, index: int, counts: str = "") -> str:
+        """The state after one layer's attention.
 
-        `counts` (batch × tokens × 1) says how many of the original tokens each one stands for.
+        `counts` (1 × tokens × 1) says how many of the original tokens each one stands for.
         """
         graph, name = self.graph, f"encoder.layers.{index}"
-        normal = self.normalise(x)
-        q, k, v = (
-            self.after_norm(f"{name}.layer_norm1", self.layer(f"{name}.self_attn.{part}_proj"))
-            for part in "qkv"
-        )
+        q, k, v = (self.layer(f"{name}.self_attn.{part}_proj") for part in "qkv")
         v = v[0] @ self._head_rotation, v[1] @ self._head_rotation
-        queries, keys, values = (graph.linear(normal, *layer, Spread.NORMAL) for layer in (q, k, v))
         mixed = graph.op(
             "MultiHeadAttention",
-            *(queries, keys, values, "", "", counts and self._attention_bias(counts)),
+            *self._read(x, f"{name}.layer_norm1", [q, k, v], uneven=index == 0),
+            *("", "", counts and self._attention_bias(counts)),
             num_heads=self.sizes.num_attention_heads,
         )
         weights, bias = self.into_state(self.layer(f"{name}.self_attn.out_proj"))
-        change = graph.linear(mixed, self._head_rotation.T @ weights, bias, Spread.SIGNED)
-        return graph.op("Add", x, change), keys
+        return graph.op("Add", x, graph.linear(mixed, self._head_rotation.T @ weights, bias, Spread.SIGNED))
 
-    def feed_forward(self, x: str, mlp: str, norm: str, exact: bool = False) -> str:
-        graph = self.graph
-        first = self.after_norm(norm, self.layer(f"{mlp}.fc1"))
-        second = self.into_state(self.layer(f"{mlp}.fc2"))
-        wide = graph.op("FastGelu", graph.linear(self.normalise(x), *first, None if exact else Spread.NORMAL))
-        return graph.op("Add", x, graph.linear(wide, *second, None if exact else Spread.GELU))
+    def feed_forward(self, x: str, index: int) -> str:
+        """The state after one layer's second half."""
+        graph, name = self.graph, f"encoder.layers.{index}"
+        [wide] = self._read(x, f"{name}.layer_norm2", [self.layer(f"{name}.mlp.fc1")], uneven=index == 0)
+        narrow = self.into_state(self.layer(f"{name}.mlp.fc2"))
+        return graph.op("Add", x, graph.linear(graph.op("FastGelu", wide), *narrow, Spread.GELU))
 
-    def refine(self, x: str, index: int) -> str:
-        """The state after one layer's feed-forward half."""
-        return self.feed_forward(x, f"encoder.layers.{index}.mlp", f"encoder.layers.{index}.layer_norm2")
+    def _read(self, x: str, norm: str, layers: list[Layer], uneven: bool) -> list[str]:
+        """Each of `layers`, applied to the normalised state.
+
+        The first layer's gains are so `uneven` that rounding before them would cost more accuracy
+        than all other layers together. There the channels are weighed in float32 first.
+        """
+        graph, normal, spread = self.graph, self.normalise(x), Spread.NORMAL
+        layers = [self.after_norm(norm, layer) for layer in layers]
+        if uneven:
+            rotation, spread = self.rotation, Spread.SIGNED
+            importance = np.linalg.norm(rotation @ np.hstack([w for w, _ in layers]), axis=1) + 1e-4
+            normal = graph.op("MatMul", normal, rotation.T * importance @ rotation)
+            layers = [(rotation.T / importance @ rotation @ weights, bias) for weights, bias in layers]
+        return [graph.linear(normal, *layer, spread) for layer in layers]
 
     def _attention_bias(self, counts: str) -> str:
         """Adding log n to a key's score makes it weigh as much as n copies of it."""
