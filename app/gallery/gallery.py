@@ -1,0 +1,196 @@
+"""The vectors of stored keyframes, and the search for those that look like an upload's."""
+
+import threading
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from app.arrays import Floats, Ints
+from app.encoders.base import Space
+from app.gallery import snapshot
+from app.gallery.exact import nearest_keyframes, nearest_videos
+from app.gallery.index import Index
+from app.gallery.shelf import Shelf
+from app.gallery.sighting import Match
+
+NEIGHBOURS = 100
+OWN_VIDEOS = 500
+CANDIDATES = 400  # rows that the index proposes for each query
+BACKLOG = 256  # new rows that are searched exactly before the index takes them in
+BATCH = 32  # rows that the live index changes while searches wait
+FIT_SAMPLE = 20_000
+# In numbers rather than keyframes, since that is what a scan costs.
+EXACT_NUMBERS = 4_000 * 768
+REPLAY_NUMBERS = 20_000 * 768
+
+
+@dataclass(frozen=True)
+class Pictured:
+    video_id: str
+    owner: str
+    shared: bool
+    """Whether the video may inform other uploaders."""
+    time: float
+    vectors: Floats
+    """A row of unit length for each keyframe."""
+
+
+class Gallery:
+    """Holds vectors of one space, for any number of threads.
+
+    The shelf is the truth. The index only proposes rows; those that it lacks are searched exactly,
+    so every write shows in the next search however far the index lags.
+    """
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self._shelf = Shelf(space.dimensions)
+        self._index: Index | None = None
+        self._lock = threading.Lock()
+        self._indexing = threading.Lock()
+
+    def __len__(self) -> int:
+        """The number of videos."""
+        return len(self._shelf.videos)
+
+    def put(self, videos: Iterable[Pictured]) -> None:
+        """Replaces whatever was held for each video."""
+        for video in videos:
+            vectors = self._checked(video.vectors)
+            with self._lock:
+                self._shelf.put(video.video_id, video.owner, video.shared, video.time, vectors)
+
+    def remove(self, video_ids: Iterable[str]) -> None:
+        for video_id in video_ids:
+            with self._lock:
+                self._shelf.remove(video_id)
+
+    def look(
+        self, vectors: Floats, viewer: str, exclude: str | None = None, before: float | None = None
+    ) -> tuple[list[list[Match]], list[list[Match]]]:
+        """For each vector, the nearest shared keyframes, and the viewer's own videos, nearest first.
+
+        With `before`, only older videos count, and the newest of them are searched without the index.
+        """
+        vectors = self._checked(vectors)
+        if not len(vectors):
+            return [], []
+        with self._lock:
+            if before is None:
+                site = self._search_site(vectors, exclude)
+            else:
+                rows = self._shelf.shared_rows_before(before)[-REPLAY_NUMBERS // self.space.dimensions :]
+                site = self._rank(vectors, rows, exclude)
+            own = self._shelf.newest_of(viewer, OWN_VIDEOS, exclude, before)
+            return site, nearest_videos(self.space, self._shelf, vectors, own)
+
+    def update_index(self) -> None:
+        """Builds or extends the index, and returns when done. `look` starts this in the background."""
+        with self._indexing:
+            with self._lock:
+                if self._index is not None:
+                    self._index.reconcile(self._shelf.stamps)
+                rebuild = self._needs_new_index()
+            if rebuild:
+                self._rebuild()
+            while self._index is not None and threading.main_thread().is_alive():
+                with self._lock:
+                    rows = self._index.reconcile(self._shelf.stamps)[:BATCH]
+                    if not len(rows):
+                        return
+                    self._index.add(rows, self._shelf.stamps[rows], self._shelf.vectors(rows))
+                _give_way()
+
+    def save(self, folder: Path) -> None:
+        """Replaces `folder`, which is the gallery's alone. Nothing of a removed video is written."""
+        while True:
+            with self._lock:
+                index = self._index
+                if index is not None:
+                    index.reconcile(self._shelf.stamps)
+                    index = None if index.mostly_tombstones() else index
+                if index is None or not index.erase(BATCH):
+                    with snapshot.writing(folder, self.space) as partial:
+                        self._shelf.save(partial)
+                        if index is not None:
+                            index.save(partial)
+                    return
+            _give_way()
+
+    @classmethod
+    def load(cls, folder: Path, space: Space) -> Self:
+        """Raises ValueError if the saved gallery is missing, damaged or of another space."""
+        gallery = cls(space)
+        with snapshot.reading(folder, space):
+            gallery._shelf, gallery._index = Shelf.load(folder, space.dimensions), Index.load(folder)
+        return gallery
+
+    def _checked(self, vectors: Floats) -> Floats:
+        vectors = np.asarray(vectors, np.float32)
+        if not len(vectors):
+            return vectors.reshape(0, self.space.dimensions)
+        if vectors.shape[1:] != (self.space.dimensions,) or not np.abs(vectors).max() < 1.01:
+            raise ValueError(f"Expected unit vectors of {self.space}, got an array of {vectors.shape}.")
+        return vectors.clip(-1, 1)
+
+    def _search_site(self, vectors: Floats, exclude: str | None) -> list[list[Match]]:
+        index = self._index
+        backlog = None if index is None else index.reconcile(self._shelf.stamps)
+        behind = backlog is not None and len(backlog) > BACKLOG
+        if (behind or self._needs_new_index()) and not self._indexing.locked():
+            threading.Thread(target=self.update_index, name="gallery-index").start()
+        if index is not None and backlog is not None and len(index):
+            with suppress(RuntimeError):
+                proposed = index.candidates(vectors, CANDIDATES)
+                return [
+                    self._rank(vector[None], np.concatenate([rows, backlog]), exclude)[0]
+                    for vector, rows in zip(vectors, proposed, strict=True)
+                ]
+        return self._rank(vectors, self._shelf.shared_rows(), exclude)
+
+    def _rank(self, vectors: Floats, rows: Ints, exclude: str | None) -> list[list[Match]]:
+        if exclude in self._shelf.videos:
+            rows = rows[~np.isin(rows, self._shelf.videos[exclude].rows)]
+        return nearest_keyframes(self.space, self._shelf, vectors, rows, NEIGHBOURS)
+
+    def _needs_new_index(self) -> bool:
+        size = int(np.count_nonzero(self._shelf.stamps))
+        if self._index is None:
+            return self._worth_indexing(size)
+        return self._index.outgrown(size) or self._index.mostly_tombstones()
+
+    def _worth_indexing(self, size: int) -> bool:
+        return size * self.space.dimensions > EXACT_NUMBERS
+
+    def _rebuild(self) -> None:
+        """Fills a new index outside the lock, while the old one answers."""
+        with self._lock:
+            rows = self._shelf.shared_rows()
+            if not self._worth_indexing(len(rows)):
+                self._index = None
+                return
+            sample = self._shelf.vectors(rows[:: len(rows) // FIT_SAMPLE + 1])
+            stamps = self._shelf.stamps.copy()
+        index = Index.fit(sample, len(rows))
+        index.reconcile(stamps)
+        # Shuffled, since a graph that takes its clusters one after another links them poorly.
+        for batch in np.array_split(np.random.default_rng(0).permutation(rows), len(rows) // 2048 + 1):
+            if not threading.main_thread().is_alive():
+                return
+            with self._lock:
+                batch = batch[self._shelf.stamps[batch] > 0]
+                stamps, vectors = self._shelf.stamps[batch], self._shelf.vectors(batch)
+            if len(batch):
+                index.add(batch, stamps, vectors)
+        with self._lock:
+            self._index = index
+
+
+def _give_way() -> None:
+    """Python's locks are not fair: without a pause, a loop would take the lock straight back."""
+    time.sleep(0.001)
