@@ -23,7 +23,8 @@ _SYNONYMS = {
     ),
     "published_at": (
         "published, publish date, published date, published on, date published, publish time, "
-        "publication date, video publish timestamp, marca de tiempo de publicación del vídeo",
+        "publication date, video publish timestamp, marca de tiempo de publicación del vídeo, "
+        "carimbo de data/hora de publicação do vídeo, zeitstempel bei videoveröffentlichung",
         "upload date, uploaded, uploaded at, uploaded on, date uploaded",
         "created at, created, date created, creation date, video create timestamp",
         "date, timestamp",
@@ -31,8 +32,16 @@ _SYNONYMS = {
     "updated_at": (
         "updated, last updated, date updated, modified, modified at, last modified, date modified",
     ),
-    "title": ("video title, video title (original), título, titel, titre", "name, video name"),
-    "description": ("video description, video description (original), descripción, beschreibung", "summary"),
+    "title": (
+        "video title, título, titel, titre, video title (original), título del vídeo (original), "
+        "título do vídeo (original), videotitel (original)",
+        "name, video name",
+    ),
+    "description": (
+        "video description, descripción, beschreibung, video description (original), "
+        "descripción del vídeo (original), descrição do vídeo (original), videobeschreibung (original)",
+        "summary",
+    ),
     "visibility": (
         "privacy, privacy status, video privacy, availability, privacidad, privacidade, datenschutz, "
         "sichtbarkeit, visibilité, private, is private, public, is public",
@@ -42,7 +51,7 @@ _SYNONYMS = {
     "concept": (),
     "media": ("file, filename, file path, path, media file, video file",),
 }
-_NUMBERED_TAG = re.compile(r"(?:tags?|keyword|etiqueta)\d+")
+_NUMBERED_TAG = re.compile(r"(?:tags?|keyword|etiqueta)(\d{1,4})")
 
 
 def key(heading: str) -> str:
@@ -93,8 +102,8 @@ def by_name(headings: Sequence[str], options: Options) -> Layout:
         if others:
             rivals = " or ".join(repr(headings[position]) for position in positions)
             raise ValueError(f"{field} could be {rivals}; keep one, or choose with --column {field}=HEADING")
-    numbered = [position for position, name in enumerate(keys) if _NUMBERED_TAG.fullmatch(name)]
-    return Layout(headings, fields, () if "tags" in chosen else numbered)
+    numbers = {at: int(tag[1]) for at, name in enumerate(keys) if (tag := _NUMBERED_TAG.fullmatch(name))}
+    return Layout(headings, fields, () if "tags" in chosen else sorted(numbers, key=numbers.__getitem__))
 
 
 def unknown_fields(options: Options) -> str | None:

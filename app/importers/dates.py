@@ -12,6 +12,8 @@ _NUMBER = re.compile(r"(\d{5}|\d{9,10}|\d{12,13})([.,]\d+)?")
 _YEAR_LAST = re.compile(r"(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 _YEAR_FIRST = re.compile(r"^(\d{4}) ?[年년./] ?(\d\d?) ?[月월./] ?(\d\d?)[日일.]?")
 _NAMED_OFFSET = re.compile(r"(?:GMT|UTC)(?=[+-]\d)| \(.*\)$")  # dateutil reads GMT+2 as west of Greenwich
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_ORDER_IS_CLEAR = re.compile(rf"^\d{{4}}|{MONTH}", re.IGNORECASE)
 _SERIAL_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
 _MAX_LENGTH = 100
 
@@ -49,19 +51,22 @@ class OrderEvidence:
         if len({days[order] for order in self._orders}) > 1:
             self._doubt = self._doubt or f"{where}: {_ambiguous(text, days)}"
 
-    def order(self) -> DateOrder | None:
-        if len(self._orders) == 1:
-            return next(iter(self._orders))
-        if self._doubt:
+    def order(self) -> DateOrder:
+        if self._doubt and len(self._orders) != 1:
             raise ValueError(f"{self._doubt}. Say which is meant with --date-order dmy, mdy or ymd.")
-        return None
+        return min(self._orders)  # those that are left agree on every date
 
 
 def parse(text: str, order: DateOrder | None) -> datetime:
     if number := _NUMBER.fullmatch(text):
         return _counted(float(text.replace(",", ".")), digits=len(number[1]))
-    with suppress(ValueError):
+    try:
         return datetime.fromisoformat(text)
+    except ValueError:
+        return _spelled(text, order)
+
+
+def _spelled(text: str, order: DateOrder | None) -> datetime:
     spelled = _in_iso_order(text, order)
     if len(text) <= _MAX_LENGTH and not (text.isdigit() and len(text) < 8):
         with suppress(ValueError, ArithmeticError):
@@ -70,7 +75,7 @@ def parse(text: str, order: DateOrder | None) -> datetime:
                 parser.parse(_NAMED_OFFSET.sub("", spelled), default=default, tzinfos=_offset)
                 for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
             )
-            if one == other and (re.match(r"\d{4}", spelled) or re.search(r"[A-Za-z]{3}", spelled)):
+            if one == other and _ORDER_IS_CLEAR.search(spelled):
                 return one
     raise ValueError(
         f"{text[:_MAX_LENGTH]!r} is not a date; write it like 2024-01-31 or 2024-01-31T18:30+01:00"

@@ -15,6 +15,7 @@ from app.importers.options import Options
 from app.importers.rows import BadRow, Row
 
 MAX_DOCUMENT = 128_000_000  # characters; unlike JSON Lines, a document is held in memory whole
+_MAX_DEPTH = 5  # of lists within lists
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -80,13 +81,13 @@ class _Reader:
         self._path, self._folder, self._options = path, path.parent, options
         self._layout = lru_cache(256)(partial(columns.by_name, options=options))
 
-    def records(self, where: str, value: object) -> Iterator[Row]:
+    def records(self, where: str, value: object, depth: int = 0) -> Iterator[Row]:
         listed = value if isinstance(value, list) else _entries(value)
-        if listed is None:
+        if listed is None or depth == _MAX_DEPTH:
             yield from self._record(where, value)
             return
         for number, entry in enumerate(listed, 1):
-            yield from self.records(f"{where}, item {number}", entry)
+            yield from self.records(f"{where}, item {number}", entry, depth + 1)
 
     def _record(self, where: str, value: object) -> Iterator[Row]:
         if not isinstance(value, dict):

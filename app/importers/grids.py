@@ -57,7 +57,8 @@ def _split(file: File, separator: str, options: Options) -> Lines:
                 cells = line.split("\t")  # many programs write TSV without quoting
             if cells is None:
                 return
-            if any(cells := [cell.strip().strip("\0\ufeff") for cell in cells]):
+            cells = [cell.strip().strip("\0\ufeff") for cell in cells]
+            if any(cells) and cells != ["```"]:  # a code fence, copied with the table
                 yield Line(where, cells)
 
 

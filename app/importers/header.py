@@ -80,7 +80,7 @@ def _best(grid: Grid, options: Options) -> tuple[int, Table] | None:
         layout = columns.by_name(header.cells, options)
     except ValueError as error:
         raise InvalidInput(f"{header.where}: {error}.") from error
-    if "videotitleoriginal" in map(columns.key, header.cells):
+    if "title" in layout.fields and columns.key(header.cells[layout.fields["title"]]).endswith("original"):
         layout = replace(layout, takeout=True)
     return known, Table(grid, header, above, layout)
 

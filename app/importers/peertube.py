@@ -15,7 +15,7 @@ from app.importers.rows import BadRow, Row, dig
 
 PAGE = 100  # the most that PeerTube gives
 MAX_VIDEOS = 1_000_000
-_PRIVACY = {"1": "public", "2": "unlisted", "3": "private", "4": "internal", "5": "password protected"}
+_PRIVACY = {1: "public", 2: "unlisted", 3: "private", 4: "internal", 5: "password protected"}
 _PUBLISHED = 1
 _UNPUBLISHED_AND_BLOCKED = 0b11  # flags of the `include` parameter
 _LOCAL: Query = {"isLocal": "true", "nsfw": "both"}
@@ -159,4 +159,5 @@ def _visibility(video: Mapping[str, object]) -> str:
         return "blocked"
     if video.get("waitTranscoding") and dig(video, "state", "id") != _PUBLISHED:
         return "unpublished"
-    return _PRIVACY.get(str(dig(video, "privacy", "id")), "restricted")
+    stated = dig(video, "privacy", "id")
+    return next((word for number, word in _PRIVACY.items() if number == stated), "restricted")

@@ -1,5 +1,6 @@
 """The last step of every reader: fields become a checked record, or a row that says what is wrong."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,7 +37,7 @@ def video(
     if folder and (name := fields.get("media")):
         try:
             checked["media"] = _media(folder, str(name))
-        except (OSError, ValueError, RuntimeError) as error:  # RuntimeError: a loop of symbolic links
+        except (OSError, ValueError) as error:
             fault = BadRow(where, f"media: {str(error)[:500]}; the video goes in without it")
     try:
         record = _validated(checked, options)
@@ -99,7 +100,9 @@ def _validated(fields: dict[str, object], options: Options) -> VideoRecord:
     if fields["user_id"] is None:
         raise ValueError(_NO_USER)
     for field in DATES:
-        written = "" if (value := fields.get(field)) is None else str(value).strip()
+        if (value := fields.get(field)) is None:
+            continue
+        written = str(value).strip()
         try:
             fields[field] = dates.parse(written, options.date_order) if written else None
         except ValueError as error:
@@ -108,12 +111,15 @@ def _validated(fields: dict[str, object], options: Options) -> VideoRecord:
 
 
 def _media(folder: Path, name: str) -> Path:
-    folder = folder.resolve()
-    path = (folder / name).resolve()
-    if not path.is_file():
-        path = (folder / name.replace("\\", "/")).resolve()  # as Windows writes it
-    if not path.is_relative_to(folder):
-        raise ValueError(f"{name!r} lies outside {folder}")
-    if not path.is_file():
-        raise ValueError(f"there is no file {name!r} in {folder}")
-    return path
+    # Paths stay strings here: with pathlib, this check takes most of a row's time.
+    root = os.path.realpath(folder).rstrip(os.sep) + os.sep
+    for spelling in (name, name.replace("\\", "/")):  # the second as Windows writes it
+        try:
+            path = os.path.realpath(os.path.join(root, spelling), strict=True)  # noqa: PTH118
+        except FileNotFoundError:
+            continue
+        if not path.startswith(root):
+            raise ValueError(f"{name!r} lies outside {root}")
+        if os.path.isfile(path):  # noqa: PTH113
+            return Path(path)
+    raise ValueError(f"there is no file {name!r} in {root}")

@@ -6,12 +6,15 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from app.errors import InvalidInput
+from app.importers.dates import MONTH
+
+ERROR = r"#(?:NAME\?|REF!|VALUE!|DIV/0!|NUM!|N/A)"
 
 # A spreadsheet set to another separator starts a new cell after a semicolon, a tab or a line break.
 _CELL_START = r"(?:^|(?<=[;\t\r\n]))"
 _FORMULA = r"""(?:['"]|[^\S\t\r\n])*+[=+\-@＝＋－＠]"""
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
-_VALUE = rf"'*+\s*+(?:true|false|(?=\D*+\d)(?:[\d\s.,:/%$€£¥()+e-]|[ap]m|{_MONTH})++)\s*$"
+_NUMBER_OR_DATE = rf"(?=\D*+\d)(?:[\d\s.,:/%$€£¥()+e-]|[ap]m|{MONTH})++"
+_VALUE = rf"'*+\s*+(?:true|false|(?-i:NULL|\\N|{ERROR})|{_NUMBER_OR_DATE})\s*$"
 _AT_RISK = re.compile(rf"{_CELL_START}(?={_FORMULA})|^(?={_VALUE})", re.IGNORECASE)
 _GUARD = re.compile(rf"{_CELL_START}'(?={_FORMULA})|^'(?={_VALUE})", re.IGNORECASE)
 

@@ -13,9 +13,10 @@ from app.importers.grids import Line
 from app.importers.header import Table
 from app.importers.options import Options
 from app.importers.rows import BadRow, Row
-from app.importers.spreadsheet import unguard
+from app.importers.spreadsheet import ERROR, unguard
 
-_SPOILED = re.compile(r"#(?:NAME\?|REF!|VALUE!|DIV/0!|NUM!|N/A)|\d[.,]\d+E\+\d+")
+_SPOILED = re.compile(rf"{ERROR}|\d[.,]\d+E\+\d+")
+_TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum|summe|gesamt", re.IGNORECASE)
 _NULLS = {"NULL", "\\N"}  # as database clients write them
 _TYPED_TEXT = ("user_id", "channel_id", "channel", "title", "description", "concept")
 
@@ -114,8 +115,11 @@ def _records(line: Line | BadRow, table: Table, options: Options, folder: Path |
         yield BadRow(line.where, f"{counts}; give every cell, and quote those that hold the separator")
         return
     cells = {field: cell for field, position in layout.fields.items() if (cell := _cell(line, position))}
+    if len(cells) == 1 and _TOTAL.fullmatch("".join(cells.values())):
+        yield BadRow(line.where, "it is a row of totals")
+        return
     for field in ("id", "user_id", "channel_id", "tags"):
-        if _SPOILED.fullmatch(cells.get(field, "")):
+        if field in cells and _SPOILED.fullmatch(line.cells[layout.fields[field]]):
             cause = (
                 f"a spreadsheet turned it into {cells[field]}; format the column as text and enter it again"
             )

@@ -7,7 +7,7 @@ from app.importers.columns import Layout
 
 CHANNEL_ID = re.compile(r"UC[\w-]{22}")
 _VIDEO_ID = re.compile(r"[\w-]{11}")
-_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT.*")
+_TIMESTAMP = re.compile(r"(?=\d).*\d{4}.*")  # however a spreadsheet has respelled it
 _BRACKETS = re.compile(r"[(（].+[)）]")
 
 
