@@ -31,7 +31,7 @@ class Checkpoint:
         self._config = json.loads((folder / "config.json").read_text())
         if self._config.get("model_type") != "siglip":
             raise ValueError("it is not a SigLIP 2 model of fixed resolution")
-        self._file = safe_open(folder / "model.safetensors", "np")
+        self._file: Any = safe_open(folder / "model.safetensors", "np")
 
     def tensors(self, tower: str) -> Callable[[str], Floats]:
         return lambda name: np.asarray(self._file.get_tensor(f"{tower}_model.{name}"), np.float32)

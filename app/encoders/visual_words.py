@@ -48,7 +48,8 @@ def learn_codebook(pictures: Sequence[Picture], words: int = WORDS) -> Floats:
     chosen = random.permutation(len(pictures))[:MAX_PICTURES]
     each = min(SAMPLE, 20 * words) // len(chosen) + 1
     sample = np.concatenate([random.permutation(_describe(pictures[index]))[:each] for index in chosen])
-    sample = np.unique(sample, axis=0)  # plain backgrounds would otherwise claim many words
+    # Without its duplicates, or plain backgrounds would claim many words.
+    sample = sample[np.unique(np.vecdot(sample, random.random(sample.shape[1])), return_index=True)[1]]
     if len(sample) < words:
         raise InvalidInput(f"The keyframes are too plain to learn {words} words from. Add more videos.")
     centres = random.permutation(sample)[:words]
