@@ -1,20 +1,34 @@
 """A site's own tags, matched to keyframes by their text vectors."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from app.arrays import Floats
 from app.gallery.sighting import Seen
+from app.vocabulary.background import background
+from app.vocabulary.evidence import Embed, best, chance, embed_prompts, weigh
 
 
-def tag_vectors(tags: Sequence[str], embed: Callable[[Sequence[str]], Floats]) -> Floats:
-    return embed([f"a video of {tag}." for tag in tags])
+def tag_vectors(tags: Sequence[str], embed: Embed) -> Floats:
+    """A row for each tag with its bias correction folded in, so not of unit length.
+
+    A row depends on its tag alone: rows may be stored one by one and stacked in any order.
+    """
+    if not tags:
+        return np.empty((0, len(background().text)), np.float32)
+    return background().probes(embed_prompts(tags, embed))
 
 
-def match_tags(tags: Sequence[str], tag_vectors: Floats, frame_vectors: Floats, limit: int = 200) -> list[Seen]:
-    if not len(tags) or not len(frame_vectors):
+def match_tags(
+    tags: Sequence[str], tag_vectors: Floats, frame_vectors: Floats, limit: int = 200
+) -> list[Seen]:
+    """The tags that one video's keyframes support most, best first."""
+    evidence = weigh(tag_vectors, frame_vectors)
+    if evidence is None:
         return []
-    scores = tag_vectors @ frame_vectors.T
-    pooled = scores.mean(axis=1)
-    return [Seen(tags[i], float(pooled[i].clip(0, 1)), int(scores[i].argmax())) for i in np.argsort(-pooled)[:limit]]
+    top = best(evidence.scores, limit)
+    rows = zip(
+        top.tolist(), chance(evidence.scores[top]).tolist(), evidence.keyframes[top].tolist(), strict=True
+    )
+    return [Seen(tags[index], strength, keyframe) for index, strength, keyframe in rows]

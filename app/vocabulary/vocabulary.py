@@ -1,23 +1,47 @@
 """The starter vocabulary: terms with text vectors, matched against a video's keyframes."""
 
-from dataclasses import dataclass
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from app.arrays import Floats
+from app.arrays import Floats, Ints
+from app.encoders.base import unit_rows
+from app.errors import Conflict
 from app.gallery.sighting import Seen
-from app.vocabulary.site_tags import match_tags
+from app.tags import fold
+from app.vocabulary.background import background
+from app.vocabulary.evidence import best, chance, weigh
 from app.vocabulary.wordlist import Term
 
 SHIPPED = Path(__file__).parent / "starter.npz"
 
+MAX_TAGS = 20
+CANDIDATES = 80
+# In units of evidence, and tuned as docs/vocabulary.md says.
+EVERYDAY_BONUS = 0.8
+EXTRA_WORD_PENALTY = 0.3
+REPEATED_WORD_PENALTY = 1.0
+SYNONYM_PENALTY = 1.0
+SYNONYM_COSINE = 0.5
+INHERITED_SHARE = 0.5
+"""How far a broader term rises towards its best narrower one."""
+MIN_STRENGTH = 0.1
 
-@dataclass(frozen=True)
+
 class Vocabulary:
-    space: str
-    terms: tuple[Term, ...]
-    vectors: Floats
+    def __init__(self, space: str, terms: Sequence[Term], vectors: Floats) -> None:
+        """`vectors` holds a unit row for each term, from the encoder that `space` names."""
+        self.space, self.terms, self.vectors = space, tuple(terms), vectors
+        self._rows = {fold(term.tag): row for row, term in enumerate(terms)}
+        self._probes = background().probes(vectors)
+        self._words = [_stems(tag) for tag in self._rows]
+        self._priors = np.array([_prior(term) for term in terms], np.float32)
+        self._broader = [[self._rows[tag] for tag in term.broader if tag in self._rows] for term in terms]
 
     @classmethod
     def shipped(cls) -> "Vocabulary":
@@ -26,16 +50,69 @@ class Vocabulary:
     @classmethod
     def load(cls, path: Path) -> "Vocabulary":
         with np.load(path) as stored:
-            terms = tuple(Term(tag, tag, (), False) for tag in stored["tags"].tolist())
-            return cls(str(stored["space"]), terms, stored["vectors"].astype(np.float32))
+            space, rows = json.loads(stored["terms"].item())
+            vectors = unit_rows(stored["steps"] * stored["step"] + stored["centre"])
+        terms = [Term(tag, looks, tuple(broader), everyday) for tag, looks, broader, everyday in rows]
+        return cls(space, terms, vectors)
 
     def save(self, path: Path) -> None:
-        tags = [term.tag for term in self.terms]
-        with path.open("wb") as file:
-            np.savez_compressed(file, space=self.space, tags=tags, vectors=self.vectors.astype(np.float16))
+        """Vectors are stored in 8 bits, as steps from their mean, which holds most of their length."""
+        centre = self.vectors.mean(axis=0)
+        step = np.abs(self.vectors - centre).max(axis=1, keepdims=True).clip(1e-9) / 127
+        steps = np.rint((self.vectors - centre) / step).astype(np.int8)
+        terms = json.dumps([self.space, [astuple(term) for term in self.terms]]).encode()
+        partial = path.with_name(f"{path.name}.partial")
+        with partial.open("wb") as file:
+            np.savez_compressed(file, terms=terms, centre=centre, step=step, steps=steps)
+        partial.replace(path)
 
     def extended(self, other: "Vocabulary") -> "Vocabulary":
-        return Vocabulary(self.space, self.terms + other.terms, np.vstack([self.vectors, other.vectors]))
+        """The terms of both. Where both have a term, `other` defines it."""
+        if other.space != self.space:
+            raise Conflict(f"One vocabulary is for {self.space}, the other for {other.space}. Rebuild one.")
+        kept = [row for tag, row in self._rows.items() if tag not in other._rows]
+        terms = [*(self.terms[row] for row in kept), *other.terms]
+        return Vocabulary(self.space, terms, np.vstack([self.vectors[kept], other.vectors]))
 
     def match(self, vectors: Floats) -> list[Seen]:
-        return match_tags([term.tag for term in self.terms], self.vectors, vectors, limit=20)
+        """The terms that fit one video's keyframe vectors, best first."""
+        evidence = weigh(self._probes, vectors)
+        if evidence is None:
+            return []
+        scores = self._with_broader(evidence.scores) + self._priors
+        rows = best(scores, CANDIDATES)
+        return [
+            Seen(self.terms[row].tag, strength, int(evidence.keyframes[row]))
+            for row, strength in islice(self._varied(rows, scores[rows]), MAX_TAGS)
+        ]
+
+    def _with_broader(self, scores: Floats) -> Floats:
+        """A dunk speaks for basketball, but only as far as the pictures agree."""
+        raised = scores.copy()
+        for row in best(scores, CANDIDATES):
+            for broader in self._broader[row]:
+                inherited = scores[broader] + INHERITED_SHARE * (scores[row] - scores[broader])
+                raised[broader] = max(raised[broader], inherited)
+        return raised
+
+    def _varied(self, rows: Ints, scores: Floats) -> Iterator[tuple[int, float]]:
+        """Rows and strengths, best first. Each one taken weakens those that say the same again."""
+        meanings = unit_rows(self._probes[rows])
+        overlap = ((meanings @ meanings.T - SYNONYM_COSINE) / (1 - SYNONYM_COSINE)).clip(0)
+        words = [self._words[row] for row in rows]
+        while (strength := float(chance(scores.max(keepdims=True))[0])) >= MIN_STRENGTH:
+            taken = int(scores.argmax())
+            yield int(rows[taken]), strength
+            repeats = np.array([not words[taken].isdisjoint(others) for others in words])
+            scores = scores - SYNONYM_PENALTY * overlap[taken] - REPEATED_WORD_PENALTY * repeats
+            scores[taken] = -np.inf
+
+
+def _prior(term: Term) -> float:
+    """People tag with short, everyday words."""
+    return EVERYDAY_BONUS * term.everyday - EXTRA_WORD_PENALTY * (" " in term.tag)
+
+
+def _stems(tag: str) -> frozenset[str]:
+    """Equal for "dance", "dancers" and "dancing"."""
+    return frozenset(re.sub(r"(?<=...)(ing|ers?|es?|s)$", "", word) for word in tag.split())
