@@ -7,14 +7,15 @@ import numpy as np
 
 from app.arrays import Floats, Ints
 from app.vocabulary.background import background
+from app.vocabulary.guard import could_taunt
 
 Embed: TypeAlias = Callable[[Sequence[str]], Floats]
 
 PROMPT = "a video of {}."
 # Tuned as docs/vocabulary.md says.
 BEST_FRAME_WEIGHT = 0.25
-EVEN_ODDS = 4.0
-SLOPE = 1.2
+EVEN_ODDS = 4.2
+TAUNT_EVIDENCE = 4.5
 
 
 class Evidence(NamedTuple):
@@ -42,8 +43,13 @@ def weigh(probes: Floats, frames: Floats) -> Evidence | None:
 
 def chance(scores: Floats) -> Floats:
     """Roughly how likely a tag with each score is to fit."""
-    chances: Floats = 1 / (1 + np.exp(SLOPE * (EVEN_ODDS - scores)))
+    chances: Floats = 1 / (1 + np.exp(EVEN_ODDS - scores))
     return chances
+
+
+def is_safe(tag: str, score: float) -> bool:
+    """Whether this much evidence outweighs the harm of being wrong."""
+    return score >= TAUNT_EVIDENCE or not could_taunt(tag)
 
 
 def best(scores: Floats, count: int) -> Ints:

@@ -27,6 +27,7 @@ class _Lists(NamedTuple):
     allowed: frozenset[Phrase]
     denied: frozenset[Phrase]
     given_names: frozenset[Phrase]
+    taunts: frozenset[Phrase]
 
 
 def is_term(tag: str) -> bool:
@@ -42,6 +43,12 @@ def is_harmless(tag: str) -> bool:
         return False
     runs = (words[start:end] for end in range(len(words) + 1) for start in range(end))
     return _lists().denied.isdisjoint(runs) and _made_of_allowed(words)
+
+
+@lru_cache(maxsize=1 << 16)
+def could_taunt(tag: str) -> bool:
+    """Whether a tag would insult a person it was put on by mistake, as "pig" would."""
+    return any((word,) in _lists().taunts for word in _words(fold(tag)))
 
 
 def _made_of_allowed(words: Phrase) -> bool:
@@ -77,4 +84,5 @@ def _lists() -> _Lists:
         allowed=frozenset(_inflected(terms + read_lines(_LISTS / "ordinary.txt"))),
         denied=frozenset(_inflected(read_lines(_LISTS / "denied.txt"))),
         given_names=frozenset(map(_words, read_lines(_LISTS / "given_names.txt"))),
+        taunts=frozenset(_inflected(read_lines(_LISTS / "taunts.txt"))),
     )

@@ -7,7 +7,7 @@ import numpy as np
 from app.arrays import Floats
 from app.gallery.sighting import Seen
 from app.vocabulary.background import background
-from app.vocabulary.evidence import Embed, best, chance, embed_prompts, weigh
+from app.vocabulary.evidence import Embed, best, chance, embed_prompts, is_safe, weigh
 
 
 def tag_vectors(tags: Sequence[str], embed: Embed) -> Floats:
@@ -28,6 +28,7 @@ def match_tags(
     if evidence is None:
         return []
     top = best(evidence.scores, limit)
+    top = top[[is_safe(tags[index], evidence.scores[index]) for index in top]]
     rows = zip(
         top.tolist(), chance(evidence.scores[top]).tolist(), evidence.keyframes[top].tolist(), strict=True
     )

@@ -15,7 +15,7 @@ from app.errors import Conflict
 from app.gallery.sighting import Seen
 from app.tags import fold
 from app.vocabulary.background import background
-from app.vocabulary.evidence import best, chance, weigh
+from app.vocabulary.evidence import best, chance, is_safe, weigh
 from app.vocabulary.wordlist import Term
 
 SHIPPED = Path(__file__).parent / "starter.npz"
@@ -23,13 +23,15 @@ SHIPPED = Path(__file__).parent / "starter.npz"
 MAX_TAGS = 20
 CANDIDATES = 80
 # In units of evidence, and tuned as docs/vocabulary.md says.
-EVERYDAY_BONUS = 0.8
-EXTRA_WORD_PENALTY = 0.3
+EVERYDAY_BONUS = 1.0
+EXTRA_WORD_PENALTY = 0.5
 REPEATED_WORD_PENALTY = 1.0
 SYNONYM_PENALTY = 1.0
 SYNONYM_COSINE = 0.5
-INHERITED_SHARE = 0.5
+INHERITED_SHARE = 0.7
 """How far a broader term rises towards its best narrower one."""
+RIVALRY = 0.4
+"""The share of its distance behind the best term that a term loses: a cockatoo is no pelican."""
 MIN_STRENGTH = 0.1
 
 
@@ -80,7 +82,9 @@ class Vocabulary:
         if evidence is None:
             return []
         scores = self._with_broader(evidence.scores) + self._priors
+        scores -= RIVALRY * (scores.max() - scores)
         rows = best(scores, CANDIDATES)
+        rows = rows[[is_safe(self.terms[row].tag, evidence.scores[row]) for row in rows]]
         return [
             Seen(self.terms[row].tag, strength, int(evidence.keyframes[row]))
             for row, strength in islice(self._varied(rows, scores[rows]), MAX_TAGS)
@@ -100,7 +104,7 @@ class Vocabulary:
         meanings = unit_rows(self._probes[rows])
         overlap = ((meanings @ meanings.T - SYNONYM_COSINE) / (1 - SYNONYM_COSINE)).clip(0)
         words = [self._words[row] for row in rows]
-        while (strength := float(chance(scores.max(keepdims=True))[0])) >= MIN_STRENGTH:
+        while (strength := float(chance(scores).max(initial=0))) >= MIN_STRENGTH:
             taken = int(scores.argmax())
             yield int(rows[taken]), strength
             repeats = np.array([not words[taken].isdisjoint(others) for others in words])

@@ -108,3 +108,12 @@ def test_a_text_close_to_every_picture_gains_nothing_from_it():
     evidence = centred @ fitted.probes(np.eye(128)[:2]).T
     assert evidence.mean(axis=0) == pytest.approx([0, 0], abs=1e-4)
     assert evidence.std(axis=0) == pytest.approx([1, 1], abs=0.15)
+
+
+@pytest.mark.parametrize(("tag", "offered_on_a_hint"), [("hippo", False), ("giraffe", True)])
+def test_a_word_that_could_insult_needs_strong_evidence(tmp_path, tag, offered_on_a_hint):
+    probe = tag_vectors([tag], embed)
+    hint, proof = (background().picture + score * probe / np.sum(probe**2) for score in (3, 6))
+    for match in (own_list(tmp_path, tag).match, lambda frames: match_tags([tag], probe, frames)):
+        assert bool(match(hint)) == offered_on_a_hint
+        assert tags(match(proof)) == [tag]
