@@ -7,6 +7,13 @@ class ReeltagError(Exception):
     status = 500
     title = "Internal error"
 
+    @staticmethod
+    def restored(status: int, title: str, detail: str) -> "ReeltagError":
+        """An error that another process raised."""
+        error = ReeltagError(detail)
+        error.status, error.title = status, title
+        return error
+
 
 class Unauthorized(ReeltagError):
     status = 401

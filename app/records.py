@@ -1,13 +1,16 @@
 """What a site tells reeltag about its videos and users, and the limits on it."""
 
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
+from app.errors import InvalidInput
 from app.tags import distinct
 
+R = TypeVar("R", bound=BaseModel)
 MAX_TAGS = 500
 MAX_SUBSCRIPTIONS = 20_000
 _NO_NUL = r"^[^\x00]*$"  # PostgreSQL cannot store it
@@ -61,8 +64,34 @@ class Subscription(Record):
     channel_id: Id
 
 
-def explain(error: ValidationError) -> str:
+class SuggestionChange(Record):
+    """What can change while the uploader fills in the form."""
+
+    title: Title = ""
+    description: Description = ""
+    filename: Title = ""
+    captions: Captions = ""
+    channel: Label = ""
+    tags: Tags = Field([], description="The tags chosen so far.")
+    limit: int = Field(10, ge=1, le=100)
+    min_score: float = Field(0, ge=0, le=1)
+    method: Label = "ranker"
+
+
+class SuggestionRequest(SuggestionChange):
+    user_id: Id
+    video_id: Id | None = Field(None, description="A stored video, which is then no evidence for itself.")
+
+
+def explain(error: ValidationError | Sequence[Any]) -> str:
     """One line that names each refused field, without repeating its value."""
-    return "; ".join(
-        f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ") for fault in error.errors()[:5]
-    )
+    faults = error.errors() if isinstance(error, ValidationError) else error
+    lines = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ") for fault in faults[:5])
+    return "; ".join(lines).replace(f"should match pattern '{_NO_NUL}'", "should hold no NUL character")
+
+
+def validated(kind: type[R], fields: Mapping[str, object]) -> R:
+    try:
+        return kind.model_validate(fields)
+    except ValidationError as error:
+        raise InvalidInput(explain(error)) from None

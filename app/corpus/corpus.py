@@ -92,7 +92,9 @@ class Corpus:
         self.id_hashes.extend(hashes(video.id for video in videos))
         self.in_time_order &= bool((np.diff(self.times.values[max(first - 1, 0) :]) >= 0).all())
         for row, video in enumerate(videos, first):
-            self.cards.append(Card(video.time, video.id, video.owner, video.title, video.channel, video.concept))
+            self.cards.append(
+                Card(video.time, video.id, video.owner, video.title, video.channel, video.concept)
+            )
             self.row_of[video.id] = row
             self._insert(self.histories.setdefault(video.owner, array("i")), row)
             if video.audience >= Audience.UNSTATED:
@@ -107,6 +109,11 @@ class Corpus:
                 self._withdraw(self.timeline, row)
         if rows:
             self._set_audiences(np.array(rows), np.full(len(rows), Audience.NOBODY))
+
+    def newest_tagged(self, most: int) -> list[str]:
+        """The ids of the last videos to arrive with tags, private ones too, in order."""
+        rows = np.flatnonzero(self.audiences.values != Audience.NOBODY)
+        return [self.cards[row].id for row in rows[self.spellings.lengths(rows) > 0][-most:].tolist()]
 
     def _insert(self, rows: "array[int]", row: int) -> None:
         if not rows or self.cards[rows[-1]] < self.cards[row]:

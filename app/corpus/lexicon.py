@@ -8,10 +8,15 @@ from zlib import crc32
 import numpy as np
 
 from app.arrays import Ints
-from app.tags import fold
+from app.tags import fold, unaccented
 
 UNKNOWN = 0
 """The id of every text that no video has as a tag."""
+_OPENING = 16  # bytes
+
+
+def _opening(text: str) -> bytes:
+    return text.encode()[:_OPENING].ljust(_OPENING, b"\0")
 
 
 class Lexicon:
@@ -23,6 +28,7 @@ class Lexicon:
         self._tag_of = array("I", [UNKNOWN])
         self._next_spelling = array("I", [UNKNOWN])
         self._hashes = array("I", [0])
+        self._openings = bytearray(_OPENING)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -45,6 +51,7 @@ class Lexicon:
         self._tag_of.append(added)
         self._next_spelling.append(UNKNOWN)
         self._hashes.append(crc32(text.encode()))
+        self._openings += _opening(unaccented(text))
         return added
 
     def ids(self, tags: Iterable[str]) -> Ints:
@@ -64,3 +71,16 @@ class Lexicon:
     def tie_breaks(self, ids: Ints) -> Ints:
         """An order that, unlike the ids, does not depend on which video arrived first."""
         return np.frombuffer(self._hashes, np.uint32)[ids]
+
+    def starting_with(self, prefix: str, among: Ints) -> Ints:
+        """Those of these tags that begin with a folded prefix, accents aside."""
+        plain = unaccented(prefix)
+        length = len(plain.encode())
+        wanted = np.frombuffer(_opening(plain), np.uint64)
+        masks = np.frombuffer((b"\xff" * length)[:_OPENING].ljust(_OPENING, b"\0"), np.uint64)
+        openings = np.frombuffer(self._openings, np.uint64)
+        for half in range(2):
+            among = among[openings[2 * among + half] & masks[half] == wanted[half]]
+        if length > _OPENING:
+            among = among[np.array([unaccented(tag).startswith(plain) for tag in self.names(among)], bool)]
+        return among

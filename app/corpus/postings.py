@@ -27,7 +27,8 @@ class Postings:
 
     def __init__(self) -> None:
         self._base: Ints = np.zeros(0, np.int64)
-        self._tail = self._gone = self._base
+        self._tail: Ints = self._base
+        self._gone: Ints = self._base
 
     def add(self, ids: Ints, rows: Ints) -> None:
         self._tail = _merged(self._tail, _keys(ids, rows))

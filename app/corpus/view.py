@@ -38,14 +38,16 @@ class View:
         self._viewer_number = corpus.owner_numbers.get(viewer, -1)
         self._cut = ALL_ROWS if before is None else int(corpus.times.values.searchsorted(before))
         self._without = corpus.row_of.get(without or "", -1)
-        self._discounts = 0 <= self._without < self._cut and self._audiences[self._without] >= Audience.UNSTATED
+        self._discounts = (
+            0 <= self._without < self._cut and self._audiences[self._without] >= Audience.UNSTATED
+        )
 
     # Videos
 
     def _newest(self, rows: "array[int]", most: int = ALL_ROWS) -> Ints:
         stop = len(rows) if self._cut == ALL_ROWS else bisect_left(rows, self._cut)
         found = np.frombuffer(rows, np.int32)[max(stop - most - 1, 0) : stop][::-1].astype(np.int64)
-        return found[found != self._without][:most]
+        return found.compress(found != self._without)[:most]
 
     @cached_property
     def own(self) -> Ints:
@@ -56,7 +58,9 @@ class View:
     def size(self) -> int:
         """Videos on the site that are not private."""
         timeline = self._corpus.timeline
-        return (len(timeline) if self._cut == ALL_ROWS else bisect_left(timeline, self._cut)) - int(self._discounts)
+        return (len(timeline) if self._cut == ALL_ROWS else bisect_left(timeline, self._cut)) - int(
+            self._discounts
+        )
 
     def newest(self, most: int) -> Ints:
         return self._newest(self._corpus.timeline, most)
@@ -73,7 +77,9 @@ class View:
         return rows[self._shared(rows)]
 
     def _shared(self, rows: Ints) -> Mask:
-        shared: Mask = (self._audiences[rows] >= Audience.UNSTATED) & (rows < self._cut) & (rows != self._without)
+        shared: Mask = (
+            (self._audiences[rows] >= Audience.UNSTATED) & (rows < self._cut) & (rows != self._without)
+        )
         return shared
 
     def is_own(self, rows: Ints) -> Mask:
@@ -167,8 +173,8 @@ class View:
         again = self._shared(rows) & (self._owners[rows] == self._owners[self._without])
         return np.delete(self._left_out_tags, at[again])
 
-    def popular(self, most: int) -> tuple[Ints, Floats]:
-        """The site's most used tags, with the number of their videos."""
+    def popular(self, most: int, prefix: str = "") -> tuple[Ints, Floats]:
+        """The site's most used tags that begin with a folded prefix, with the number of their videos."""
         totals = self._corpus.tag_totals.values  # never below what any view counts
         floor = 1 << int(totals.max(initial=1)).bit_length()
         while True:
@@ -176,6 +182,7 @@ class View:
             if (key := ("used", floor)) not in self._corpus.derived:
                 self._corpus.derived[key] = np.flatnonzero(totals >= floor)
             tags = self._corpus.derived[key]
+            tags = self.lexicon.starting_with(prefix, tags) if prefix else tags
             videos = self.usage(tags)[0]
             if floor == 1 or (videos >= floor).sum() >= most:
                 best = self.best_tags(tags, videos.astype(float), most)
@@ -189,12 +196,16 @@ class View:
     def spelled(self, tags: Sequence[str]) -> list[str | None]:
         """The viewer's latest spelling of each folded tag, else the site's most common, else `None`."""
         ids = self.lexicon.ids(tags)
-        variants = np.array([s for tag in ids[self.usage(ids)[0] > 0] for s in self.lexicon.spellings(tag)], int)
+        variants = np.array(
+            [s for tag in ids[self.usage(ids)[0] > 0] for s in self.lexicon.spellings(tag)], int
+        )
         counts = self._corpus.by_spelling.count(variants, self._cut)
         rising = variants[self.best_tags(variants, counts.astype(float), len(variants))][::-1]
         own = self._corpus.spellings.take(self.own[:500])[1]
         spellings = np.concatenate([rising, own[np.isin(self.lexicon.tags_of(own), ids)][::-1]])
-        chosen = dict(zip(self.lexicon.tags_of(spellings).tolist(), self.lexicon.names(spellings), strict=True))
+        chosen = dict(
+            zip(self.lexicon.tags_of(spellings).tolist(), self.lexicon.names(spellings), strict=True)
+        )
         return [chosen.get(tag) for tag in ids.tolist()]
 
     # Text

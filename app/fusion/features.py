@@ -80,8 +80,9 @@ def _of_words(query: Query, found: Candidates) -> Columns:
     keyword = np.where(titled > 0, (in_both + 1) / (in_titles + 2), 1)
     wants_title = (1 - titled) * (in_both + 0.3) / (in_tags + 1)
 
-    rows, weights = (values[:_HABITS] for values in recent_uploads(query))
-    weights = weights / np.arange(1, len(rows) + 1)
+    rows, weights = recent_uploads(query)
+    rows = rows[:_HABITS]
+    weights = weights[:_HABITS] / np.arange(1, len(rows) + 1)
     own_tags, own_titles, own_both = (
         share_among(rows, weights, field) for field in (Field.TAGS, Field.TITLE, Field.TITLE_IN_TAGS)
     )

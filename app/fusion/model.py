@@ -45,7 +45,9 @@ class Model:
     rank_mix: Mix = Mix()  # noqa: RUF009
     score_mix: Mix = Mix()  # noqa: RUF009
     by_rank: bool = True
-    site: Experience = field(default_factory=lambda: Experience(0, np.zeros((len(SIGNALS), len(SIGNALS) + 1))))
+    site: Experience = field(
+        default_factory=lambda: Experience(0, np.zeros((len(SIGNALS), len(SIGNALS) + 1)))
+    )
     uploaders: Mapping[str, Uploader] = field(default_factory=dict)
     trees: Trees | None = None
     """Corrections to the shipped ranker."""
@@ -91,4 +93,6 @@ class Model:
         near = crowd.nearest(user, traits, _THESIS_NEIGHBOURS)
         if not len(near):
             return self.rank_mix
-        return Mix(*np.average(mixes[near], axis=0, weights=_THESIS_NEIGHBOURS - np.arange(len(near))).tolist())
+        return Mix(
+            *np.average(mixes[near], axis=0, weights=_THESIS_NEIGHBOURS - np.arange(len(near))).tolist()
+        )

@@ -29,6 +29,9 @@ class Experience(NamedTuple):
     def of_upload(cls, scores: Floats, taken: Mask) -> "Experience":
         return cls(1, scores.T.astype(float) @ np.column_stack([scores, taken]))
 
+    def plus(self, other: "Experience") -> "Experience":
+        return Experience(self.uploads + other.uploads, self.products + other.products)
+
 
 def pulled(prior: Floats, stiffness: Floats, products: Floats) -> Floats:
     """The weights w ≥ 0 that minimise the squared error plus (w − prior)ᵀ · stiffness · (w − prior)."""

@@ -31,7 +31,9 @@ class Policy:
     def allows(self, tag: str) -> bool:
         if tag in self.dismissed or (self.closed_vocabulary and tag not in self.closed_vocabulary):
             return False
-        return not self.blocked or self.blocked.isdisjoint([tag, *ngrams(words(tag), _LONGEST_BLOCKED_PHRASE)])
+        return not self.blocked or self.blocked.isdisjoint(
+            [tag, *ngrams(words(tag), _LONGEST_BLOCKED_PHRASE)]
+        )
 
 
 class Suggested(NamedTuple):

@@ -29,10 +29,10 @@ def starter_say(query: Query) -> float:
     return say * min(1, (sum(map(is_harmless, own_words)) + 1) / (0.3 * len(own_words) + 1))
 
 
-def chances(columns: Features, corrections: Trees | None, say: float | Floats, general: Trees | None = None) -> Floats:
-    log_odds = (general or shipped()).log_odds(columns)
+def chances(columns: Features, corrections: Trees | None, say: float | Floats, threads: int = 1) -> Floats:
+    log_odds = shipped().log_odds(columns, threads)
     if corrections:
-        log_odds = log_odds + corrections.log_odds(columns)
+        log_odds = log_odds + corrections.log_odds(columns, threads)
     learned: Floats = expit(log_odds)
     return np.maximum(learned, say * columns["vocabulary"]) if "vocabulary" in columns else learned
 
@@ -45,7 +45,9 @@ def ranker(query: Query, model: Model) -> Scored:
     columns = with_weighted_sum(features(query, found), found.scores, weights)
     scores = chances(columns, model.trees, starter_say(query) if "vocabulary" in columns else 0)
     best = np.argsort(-scores, kind="stable")
-    return Scored([found.tags[at] for at in best.tolist()], scores[best], lambda at: found.reasons(best[at], weights))
+    return Scored(
+        [found.tags[at] for at in best.tolist()], scores[best], lambda at: found.reasons(best[at], weights)
+    )
 
 
 def personal_sum(query: Query, model: Model) -> Scored:
@@ -53,4 +55,6 @@ def personal_sum(query: Query, model: Model) -> Scored:
     weights = model.weights(query.view.viewer, standing_traits(query)).own
     totals = found.scores @ weights
     best = np.argsort(-totals, kind="stable")[: (totals > 0).sum()]
-    return Scored([found.tags[at] for at in best.tolist()], totals[best], lambda at: found.reasons(best[at], weights))
+    return Scored(
+        [found.tags[at] for at in best.tolist()], totals[best], lambda at: found.reasons(best[at], weights)
+    )

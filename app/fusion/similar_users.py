@@ -8,7 +8,13 @@ from app.arrays import Floats, Ints
 from app.signals.neighbours import Neighbours, own_neighbours, site_neighbours
 from app.signals.query import Query
 
-TRAITS = ("tags used", "distance to neighbours", "distance to own videos", "videos followed", "upload interval")
+TRAITS = (
+    "tags used",
+    "distance to neighbours",
+    "distance to own videos",
+    "videos followed",
+    "upload interval",
+)
 
 
 def _mean_distance(keyframes: Sequence[Neighbours]) -> float:
@@ -50,4 +56,5 @@ class Crowd:
         bound = np.partition(distances, most)[most] if len(distances) > most else np.inf
         near = np.flatnonzero(distances <= bound)
         near = near[near != self._position.get(user, -1)]
-        return near[np.argsort(distances[near], kind="stable")[:most]]
+        nearest: Ints = near[np.argsort(distances[near], kind="stable")[:most]]
+        return nearest

@@ -30,7 +30,7 @@ def may_offer(query: Query, tags: Sequence[str], supported: Mask) -> Mask:
     videos, uploaders = view.usage(ids)
     offered = supported[:, _BASES == Basis.UPLOADER].any(axis=1) | supported[:, _STARTER]
     offered |= np.isin(ids, view.own_tags[0])
-    pictures_only = supported[:, _BASES == Basis.PICTURES].any(axis=1)
+    pictures_only = np.asarray(supported[:, _BASES == Basis.PICTURES].any(axis=1))
     pictures_only &= ~supported[:, _BASES == Basis.LIKENESS].any(axis=1)
     offered |= (uploaders > 1) & ~pictures_only
 

@@ -38,7 +38,12 @@ def by_rule(query: Query, rule: Rule) -> Scored:
 
 def subsystems(query: Query, personalisation: float) -> list[Scored]:
     """In the order of a `Mix`."""
-    return [history(query), personal_transfer_with(query, personalisation), channel(query), cooccurrence(query)]
+    return [
+        history(query),
+        personal_transfer_with(query, personalisation),
+        channel(query),
+        cooccurrence(query),
+    ]
 
 
 def ratings(scored: Scored, by_rank: bool) -> Floats:
@@ -51,7 +56,9 @@ def weighted_sum(parts: Sequence[Scored], weights: Sequence[float], by_rank: boo
     shares: dict[str, list[tuple[float, int, int]]] = defaultdict(list)
     for number, (part, weight) in enumerate(zip(parts, weights, strict=True)):
         if weight > 0:
-            for position, (tag, rating) in enumerate(zip(part.tags, ratings(part, by_rank).tolist(), strict=True)):
+            for position, (tag, rating) in enumerate(
+                zip(part.tags, ratings(part, by_rank).tolist(), strict=True)
+            ):
                 totals[tag] += weight * rating
                 shares[tag].append((weight * rating, number, position))
     tags = sorted(totals, key=lambda tag: -round(totals[tag], 9))

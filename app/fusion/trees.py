@@ -33,7 +33,9 @@ class Trees:
         self.names: list[str] = self._booster.feature_name()
 
     def log_odds(self, features: Features, threads: int = 1) -> Floats:
-        return np.asarray(self._booster.predict(matrix(features, self.names), raw_score=True, num_threads=threads))
+        return np.asarray(
+            self._booster.predict(matrix(features, self.names), raw_score=True, num_threads=threads)
+        )
 
 
 @cache

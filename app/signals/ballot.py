@@ -30,7 +30,7 @@ class Ballot:
         np.maximum.at(self.strongest, inverse, weights[self._at])
 
     def voters(self, tag: int) -> Ints:
-        return self._rows[self._at[self._used == tag]]
+        return self._rows.take(self._at.compress(self._used == tag))
 
     def scored(self, doubt: float, reason: Callable[[int], Reason]) -> Scored:
         """Each tag's share of the votes. `doubt` is a weight that votes for nothing, so that a

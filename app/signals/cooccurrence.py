@@ -33,7 +33,9 @@ def cooccurrence(query: Query) -> Scored:
     tags, votes = view.votes(*tally(rows, uses[at]))
     favourites = seeds[view.best_tags(seeds, uses, 20)]
     scores = votes / max(view.size * len(view.own), 1)
-    return top(view, tags, scores, lambda at: _goes_with(view, tags[at], favourites, "goes with your tag “{}”"))
+    return top(
+        view, tags, scores, lambda at: _goes_with(view, tags[at], favourites, "goes with your tag “{}”")
+    )
 
 
 def companions(view: View, seeds: Ints, weights: Floats, wording: str) -> Scored:

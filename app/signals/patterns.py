@@ -40,12 +40,16 @@ def _marked(title: str) -> list[str]:
 
 def swaps_between(old: list[str], new: list[str]) -> Swaps:
     swaps: Swaps = defaultdict(dict)
-    for change, old_start, old_stop, new_start, new_stop in SequenceMatcher(None, old, new, False).get_opcodes():
+    for change, old_start, old_stop, new_start, new_stop in SequenceMatcher(
+        None, old, new, False
+    ).get_opcodes():
         if change == "replace":
             for before, after, sureness in _pairs(old[old_start:old_stop], new[new_start:new_stop]):
                 if "|" not in before and "|" not in after:
                     swaps[" ".join(before)].setdefault(" ".join(after), sureness)
-    gone, come = ([word for word in words if word.isdigit()] for words in (set(old) - set(new), set(new) - set(old)))
+    gone, come = (
+        [word for word in words if word.isdigit()] for words in (set(old) - set(new), set(new) - set(old))
+    )
     if len(gone) == len(come) == 1:  # an episode number, wherever it moved
         swaps[gone[0]][come[0]] = 1.0
     return swaps

@@ -60,4 +60,6 @@ def seen_tags(query: Query) -> Scored:
     """The site's own tags that the pictures show, if several uploaders use them."""
     found = query.sighting.site_tags
     _, uploaders = query.view.usage(query.view.lexicon.ids(seen.tag for seen in found))
-    return _seen(query, [seen for seen, count in zip(found, uploaders.tolist(), strict=True) if count >= COMMON])
+    return _seen(
+        query, [seen for seen, count in zip(found, uploaders.tolist(), strict=True) if count >= COMMON]
+    )

@@ -32,7 +32,7 @@ class Form:
 class Query:
     view: View
     form: Form = Form()
-    sighting: Sighting = Sighting()
+    sighting: Sighting = field(default_factory=Sighting)
     memo: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
 
@@ -47,7 +47,7 @@ class Scored:
 
     tags: Sequence[str] = ()
     scores: Floats = field(default_factory=lambda: np.zeros(0))
-    reasons: Callable[[int], list[Reason]] = lambda position: []  # noqa: E731
+    reasons: Callable[[int], list[Reason]] = lambda position: []
     """The evidence for the tag at a position. Only tags that are shown are explained."""
     evidence: dict[str, Floats] = field(default_factory=dict)
     """Further figures on each tag, which the ranker takes as features."""
@@ -69,7 +69,9 @@ def once(step: Callable[[Query], T]) -> Callable[[Query], T]:
     return remembered
 
 
-def top(view: View, tags: Ints, scores: Floats, reason: Callable[[int], Reason], **evidence: Floats) -> Scored:
+def top(
+    view: View, tags: Ints, scores: Floats, reason: Callable[[int], Reason], **evidence: Floats
+) -> Scored:
     """The best of these tag ids. `reason` is given a position in `tags`."""
     best = view.best_tags(tags, scores, DEPTH)
     figures = {name: values[best] for name, values in evidence.items()}

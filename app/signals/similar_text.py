@@ -96,8 +96,12 @@ def completions(query: Query) -> Scored:
     considered = view.best_tags(ballot.tags, ballot.votes, 4 * DEPTH)
     tags, votes = ballot.tags[considered], ballot.votes[considered]
     at, tag_words = word_hashes(view.lexicon.names(tags))
-    here = np.isin(tag_words, hashes(headline_words(query))) + 0.5 * np.isin(tag_words, hashes(body_words(query)))
-    covered = np.bincount(at, np.minimum(here, 1), len(tags)) / np.maximum(np.bincount(at, None, len(tags)), 1)
+    here = np.isin(tag_words, hashes(headline_words(query))) + 0.5 * np.isin(
+        tag_words, hashes(body_words(query))
+    )
+    covered = np.bincount(at, np.minimum(here, 1), len(tags)) / np.maximum(
+        np.bincount(at, None, len(tags)), 1
+    )
     scores = covered**2 * np.sqrt(votes / (votes + 0.2))
     return top(view, tags, scores, lambda at: _site_reason(ballot, tags[at]))
 

@@ -121,7 +121,9 @@ def body_phrases(query: Query) -> dict[str, str]:
     spellings += [part for token in clauses.tokens[:100] for part in spaceless_parts(token)]
     possible = {spelling.casefold(): spelling for spelling in spellings}
     known = _known(query.view, list(possible)).tolist()
-    found = {tag: spelling for (tag, spelling), uploaders in zip(possible.items(), known, strict=True) if uploaders}
+    found = {
+        tag: spelling for (tag, spelling), uploaders in zip(possible.items(), known, strict=True) if uploaders
+    }
     short = {fold(phrase.spelling): phrase.spelling for phrase in clauses.whole() if phrase.length <= 5}
     return dict(list(short.items())[:40]) | found | dict(list(hashtags(query.form.description).items())[:40])
 
@@ -139,7 +141,9 @@ def description(query: Query) -> Scored:
     whole = np.array([tag in alone for tag in tags], float)
     at, tag_words = word_hashes(tags)
     mentions = np.full(len(tags), float(view.size))
-    as_words = view.videos_with_terms(tag_words ^ Field.DESCRIPTION) + view.videos_with_terms(tag_words ^ Field.TITLE)
+    as_words = view.videos_with_terms(tag_words ^ Field.DESCRIPTION) + view.videos_with_terms(
+        tag_words ^ Field.TITLE
+    )
     np.minimum.at(mentions, at, as_words)
     uploaders = _known(view, tags)
     repeats = np.array([text.count(tag) if len(tag) > 3 else 0 for tag in tags], float)

@@ -1,0 +1,92 @@
+"""Routes for the operator."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Path, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.api.context import TheSite
+from app.records import Id, Record, Tag
+from app.service import administering, background
+from app.storage.jobs import Job, Status
+from app.storage.tag_lists import TagList
+
+router = APIRouter(prefix="/admin", tags=["Admin"])
+
+
+class JobReply(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    id: str
+    kind: str
+    status: Status
+    created_at: datetime
+    attempts: int
+    progress: str | None
+    result: dict[str, Any] | None
+    error: str | None
+
+
+class ModelVersion(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    version: int = Field(description="0 is the shipped model.")
+    created_at: datetime
+    active: bool
+    report: dict[str, Any]
+
+
+class ModelVersions(BaseModel):
+    models: list[ModelVersion]
+
+
+class Tags(Record):
+    tags: list[Tag] = Field(max_length=200_000, examples=[["spoiler"]])
+
+
+def _started(job: Job, response: Response) -> JobReply:
+    response.headers["Location"] = f"/admin/jobs/{job.id}"
+    return JobReply.model_validate(job)
+
+
+@router.post("/retrain", status_code=202)
+def retrain(site: TheSite, response: Response) -> JobReply:
+    """Fit a new model in the background, and switch to it if it is no worse."""
+    return _started(background.start(site, "retrain"), response)
+
+
+@router.post("/evaluate", status_code=202)
+def evaluate(site: TheSite, response: Response) -> JobReply:
+    """Measure every method on the site's newest uploads. The job's result holds the figures."""
+    return _started(background.start(site, "evaluate"), response)
+
+
+@router.get("/jobs/{id:text}")
+def get_job(id: Annotated[Id, Path()], site: TheSite) -> JobReply:
+    return JobReply.model_validate(background.find(site, id))
+
+
+@router.get("/models")
+def list_models(site: TheSite) -> ModelVersions:
+    """The kept versions, newest first."""
+    return ModelVersions(models=[ModelVersion.model_validate(one) for one in administering.versions(site)])
+
+
+@router.post("/models/{version}/activate")
+def activate_model(version: Annotated[int, Path(ge=0)], site: TheSite) -> ModelVersions:
+    """Roll back, or forward, to a kept version."""
+    administering.activate(site, version)
+    return list_models(site)
+
+
+@router.get("/lists/{name}")
+def get_list(name: TagList, site: TheSite) -> Tags:
+    return Tags(tags=administering.tag_list(site, name))
+
+
+@router.put("/lists/{name}")
+def put_list(name: TagList, listed: Tags, site: TheSite) -> Tags:
+    """Replace the tags that are never offered, or the only ones that are. An empty list lifts the rule."""
+    administering.replace_tag_list(site, name, listed.tags)
+    return get_list(name, site)

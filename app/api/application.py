@@ -1,0 +1,56 @@
+"""Assembles the HTTP service."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from threading import Event
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+
+from app.api import admin, health, problems, suggestions, users, videos
+from app.api.context import BEARER
+from app.api.gate import Gate
+from app.fusion.trees import shipped
+from app.service.keys import Keyring
+from app.service.mirror import Mirror
+from app.service.site import Site
+from app.threads import repeat
+
+
+def create_app(site: Site) -> FastAPI:
+    """Loads the site, so the application is ready as soon as it listens."""
+    settings, mirror, keyring = site.settings, Mirror(site), Keyring.of(site.settings)
+    mirror.latest()
+    shipped()
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        repeat(mirror.tend, 0.2, stopping := Event())
+        yield
+        stopping.set()
+
+    app = FastAPI(
+        title="reeltag",
+        summary="Suggests tags while someone uploads a video.",
+        version=version("reeltag"),
+        lifespan=lifespan,
+        responses=problems.RESPONSES,
+        redoc_url=None,
+        redirect_slashes=False,
+    )
+    app.state.mirror, app.state.keyring = mirror, keyring
+    for module in (suggestions, videos, users, admin):
+        app.include_router(module.router, dependencies=[BEARER])
+    app.include_router(health.router)
+    problems.install(app)
+    app.add_middleware(Gate, keyring=keyring, max_upload_bytes=settings.max_upload_bytes)
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=settings.cors_origins,
+        allow_methods=["*"],
+        allow_headers=["Authorization", "Content-Type"],
+        expose_headers=["Location", "Retry-After"],
+        max_age=7200,
+    )
+    return app

@@ -1,0 +1,126 @@
+"""Routes that suggest tags."""
+
+import asyncio
+import time
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Path, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field
+
+from app.api.context import Jpeg, Position, TheCaller, TheMirror, TheSite, check_user
+from app.api.forms import receiving
+from app.errors import Forbidden, InvalidInput
+from app.fusion.methods import METHODS
+from app.fusion.policy import Suggested
+from app.records import Id, SuggestionChange, SuggestionRequest
+from app.service import suggesting
+from app.service.keys import Caller, Role
+from app.service.suggesting import Suggestion
+
+router = APIRouter(tags=["Suggestions"])
+SuggestionId = Annotated[Id, Path()]
+
+
+class SuggestedTag(BaseModel):
+    tag: str = Field(examples=["sourdough"])
+    score: float = Field(
+        description="With the default method, the chance that the tag is taken.", examples=[0.62]
+    )
+    reasons: list[str] = Field(examples=[["you used it on 7 of your last 10 videos"]])
+    keyframe: int | None = Field(description="The upload's keyframe that the reasons refer to.")
+
+    @classmethod
+    def of(cls, entry: Suggested) -> "SuggestedTag":
+        keyframe = next((reason.keyframe for reason in entry.reasons if reason.keyframe is not None), None)
+        return cls(
+            tag=entry.tag,
+            score=round(entry.score, 6),
+            reasons=[r.text for r in entry.reasons],
+            keyframe=keyframe,
+        )
+
+
+class SuggestionReply(BaseModel):
+    id: str
+    tags: list[SuggestedTag]
+    degraded: list[str] = Field(description="Inputs that could not be used.")
+
+
+_STILL_RUNNING: dict[int | str, dict[str, Any]] = {
+    202: {"model": SuggestionReply, "description": "The media is still being read; these tags do without it."}
+}
+
+
+def _form_schema() -> dict[str, Any]:
+    schema = SuggestionRequest.model_json_schema()
+    file = {"type": "string", "format": "binary"}
+    schema["properties"] |= {"video": file, "frames": {"type": "array", "items": file}}
+    schema["properties"]["method"]["enum"] = list(METHODS)
+    return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}}
+
+
+def _reply(suggestion: Suggestion, response: Response) -> SuggestionReply:
+    if suggestion.running:
+        response.status_code = 202
+        response.headers["Location"] = f"/suggestions/{suggestion.id}"
+    tags = [SuggestedTag.of(entry) for entry in suggestion.tags]
+    return SuggestionReply(id=suggestion.id, tags=tags, degraded=list(suggestion.degraded))
+
+
+def _check_method(caller: Caller, change: SuggestionChange) -> None:
+    if caller.role == Role.BROWSER and "method" in change.model_fields_set:
+        raise Forbidden("A token cannot choose the method. Leave it out.")
+
+
+@router.post("/suggest", responses=_STILL_RUNNING, openapi_extra=_form_schema())
+async def suggest(
+    request: Request, response: Response, mirror: TheMirror, caller: TheCaller
+) -> SuggestionReply:
+    """Suggest tags for an upload, from whatever is known of it so far."""
+    async with receiving(request, mirror.site.uploads) as form:
+        defaults = {"filename": form.filename[:1_000]} | (
+            {"user_id": caller.user_id} if caller.user_id else {}
+        )
+        given = {
+            name: values if name == "tags" else values[-1]
+            for name, values in form.fields.items()
+            if any(values)
+        }
+        asked, media = SuggestionRequest.model_validate(defaults | given), form.media()
+        check_user(caller, asked.user_id)
+        _check_method(caller, asked)
+        if media and asked.video_id:
+            raise InvalidInput("Send media, or the `video_id` of a stored video, but not both.")
+        suggestion = await run_in_threadpool(suggesting.start, mirror, asked, media)
+    if suggestion.running:
+        began = time.monotonic()
+        while (waited := time.monotonic() - began) < mirror.site.settings.wait_seconds:
+            await asyncio.sleep(0.01 + waited / 100)
+            if not await run_in_threadpool(suggesting.is_running, mirror.site, suggestion.id):
+                break
+        suggestion = await run_in_threadpool(suggesting.result, mirror, suggestion.id, caller.user_id)
+    return _reply(suggestion, response)
+
+
+@router.get("/suggestions/{id:text}", responses=_STILL_RUNNING)
+def get_suggestion(
+    id: SuggestionId, response: Response, mirror: TheMirror, caller: TheCaller
+) -> SuggestionReply:
+    """The result, ranked against the site as it is now."""
+    return _reply(suggesting.result(mirror, id, caller.user_id), response)
+
+
+@router.patch("/suggestions/{id:text}", responses=_STILL_RUNNING)
+def change_suggestion(
+    id: SuggestionId, change: SuggestionChange, response: Response, mirror: TheMirror, caller: TheCaller
+) -> SuggestionReply:
+    """Rank again with a new title, description or chosen tags. Omitted fields are kept."""
+    _check_method(caller, change)
+    return _reply(suggesting.result(mirror, id, caller.user_id, change), response)
+
+
+@router.get("/suggestions/{id:text}/keyframes/{position}", response_class=Jpeg)
+def get_suggestion_keyframe(id: SuggestionId, position: Position, site: TheSite, caller: TheCaller) -> Jpeg:
+    """One of the upload's keyframes, as evidence for a tag."""
+    return Jpeg(suggesting.keyframe(site, id, caller.user_id, position))

@@ -1,0 +1,89 @@
+"""Routes about one user."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Path, Query, Request
+from pydantic import BaseModel, Field
+
+from app.api.context import TheCaller, TheMirror, TheSite, TheUser, check_user
+from app.records import MAX_SUBSCRIPTIONS, Id, Record, Tag
+from app.service import uploaders
+from app.service.keys import Keyring
+from app.service.uploaders import Profile
+from app.storage.users import Preference
+
+router = APIRouter(tags=["Users"])
+TagInPath = Annotated[Tag, Path()]
+
+
+class Subscriptions(Record):
+    channels: list[Id] = Field(max_length=MAX_SUBSCRIPTIONS, examples=[["u2", "u3"]])
+
+
+class TokenRequest(Record):
+    user_id: Id = Field(examples=["u1"])
+
+
+class Token(BaseModel):
+    token: str
+    expires_in: int = Field(description="Seconds.")
+
+
+class Completions(BaseModel):
+    tags: list[uploaders.Counted]
+
+
+@router.post("/tokens")
+async def make_token(asked: TokenRequest, request: Request) -> Token:
+    """A short-lived token for one user's browser."""
+    keyring: Keyring = request.app.state.keyring
+    return Token(token=keyring.token(asked.user_id), expires_in=keyring.token_seconds)
+
+
+@router.get("/tags")
+def complete_tags(
+    mirror: TheMirror,
+    caller: TheCaller,
+    prefix: Annotated[Tag, Query()] = "",
+    user_id: Annotated[Id | None, Query()] = None,
+    limit: Annotated[int, Query(ge=1, le=100)] = 10,
+) -> Completions:
+    """Autocomplete, the user's own tags first, forgiving case and accents."""
+    user_id = check_user(caller, user_id or caller.user_id or "")
+    return Completions(tags=uploaders.complete(mirror, user_id, prefix, limit))
+
+
+@router.get("/users/{user_id:text}/profile")
+def get_profile(user_id: TheUser, mirror: TheMirror) -> Profile:
+    """What reeltag has learned of a user."""
+    return uploaders.profile(mirror, user_id)
+
+
+@router.put("/users/{user_id:text}/subscriptions")
+def put_subscriptions(user_id: TheUser, subscriptions: Subscriptions, site: TheSite) -> Subscriptions:
+    """Replace the list of accounts that a user follows."""
+    uploaders.subscribe(site, user_id, subscriptions.channels)
+    return subscriptions
+
+
+@router.put("/users/{user_id:text}/{kind}/{tag:text}", status_code=204)
+def add_preference(user_id: TheUser, kind: Preference, tag: TagInPath, site: TheSite) -> None:
+    """A dismissed tag stays away until the user undoes that or uses it. A pinned one is always offered."""
+    uploaders.prefer(site, user_id, kind, tag)
+
+
+@router.delete("/users/{user_id:text}/{kind}/{tag:text}", status_code=204)
+def remove_preference(user_id: TheUser, kind: Preference, tag: TagInPath, site: TheSite) -> None:
+    uploaders.unprefer(site, user_id, kind, tag)
+
+
+@router.get("/users/{user_id:text}/export")
+def export_user(user_id: TheUser, mirror: TheMirror) -> dict[str, Any]:
+    """All that is held on a user."""
+    return uploaders.export(mirror, user_id)
+
+
+@router.delete("/users/{user_id:text}", status_code=204)
+def delete_user(user_id: TheUser, site: TheSite) -> None:
+    """Erase a user, their videos and their influence."""
+    uploaders.erase(site, user_id)

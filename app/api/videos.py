@@ -1,0 +1,111 @@
+"""Routes for published videos."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.api.context import Jpeg, Position, TheSite, VideoId
+from app.api.forms import receiving
+from app.errors import InvalidInput
+from app.records import Id, Label, VideoFields, VideoRecord
+from app.service import publishing
+from app.service.publishing import Confirmation, Described
+
+router = APIRouter(tags=["Videos"])
+_FILE_BODY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+class Publication(VideoFields):
+    model_config = ConfigDict(
+        extra="forbid",  # a misspelt `visibility` must not pass unnoticed
+        json_schema_extra={"examples": [{"user_id": "u1", "tags": ["sourdough"], "visibility": "public"}]},
+    )
+
+    id: Id | None = Field(None, description="If given, the same as in the path.")
+    suggestion_id: Id | None = Field(
+        None, description="Brings that upload's keyframes, and records what was taken."
+    )
+
+
+class PublicationReply(BaseModel):
+    id: str
+    status: str = Field(description="created, updated, unchanged, or ignored: what is stored is newer.")
+    suggestion: Confirmation | None = Field(description="What became of the suggestion's keyframes.")
+
+
+class VideoReply(VideoFields):
+    id: str
+    keyframes: list[float | None] = Field(
+        description="When each is shown, in seconds; null for a still picture."
+    )
+    media: Literal["none", "pending", "ready", "failed"]
+    media_error: str | None
+
+    @classmethod
+    def of(cls, found: Described) -> "VideoReply":
+        stored = found.video.record().model_dump(exclude={"media"})
+        return cls(
+            **stored, keyframes=list(found.keyframes), media=found.media, media_error=found.media_error
+        )
+
+
+class VideoPage(BaseModel):
+    videos: list[VideoReply]
+    next: str | None = Field(description="Pass as `after` for the next page.")
+
+
+class Accepted(BaseModel):
+    id: str
+
+
+@router.put("/videos/{id:text}")
+def put_video(id: VideoId, video: Publication, site: TheSite) -> PublicationReply:
+    """Store a video and the tags that its uploader confirmed. Omitted fields are kept."""
+    if video.id not in (None, id):
+        raise InvalidInput("The id in the body differs from the one in the path. Leave it out.")
+    record = VideoRecord(id=id, **video.model_dump(exclude={"id", "suggestion_id"}))
+    outcome, suggestion = publishing.publish(site, record, video.suggestion_id)
+    return PublicationReply(id=id, status=outcome, suggestion=suggestion)
+
+
+@router.put(
+    "/videos/{id:text}/media", status_code=202, openapi_extra={"requestBody": {"content": _FILE_BODY}}
+)
+async def put_media(id: VideoId, request: Request, site: TheSite) -> Accepted:
+    """Take keyframes from the published file or a picture, sent as the body or as the form field `video`."""
+    await run_in_threadpool(publishing.describe, site, id)  # refuses an unknown video before the body is read
+    async with receiving(request, site.uploads, bare_file=True) as form:
+        if (media := form.media()) is None:
+            raise InvalidInput("Send the file as the body, or as the form field `video`.")
+        return Accepted(id=await run_in_threadpool(publishing.read_media_later, site, id, media))
+
+
+@router.get("/videos")
+def list_videos(
+    site: TheSite,
+    user_id: Annotated[Id | None, Query()] = None,
+    after: Annotated[Label, Query()] = "",
+    limit: Annotated[int, Query(ge=1, le=1_000)] = 100,
+) -> VideoPage:
+    """Stored videos in the order of their ids."""
+    found = publishing.page(site, user_id, after, limit + 1)
+    videos = [VideoReply.of(video) for video in found[:limit]]
+    return VideoPage(videos=videos, next=videos[-1].id if len(found) > limit else None)
+
+
+@router.get("/videos/{id:text}")
+def get_video(id: VideoId, site: TheSite) -> VideoReply:
+    return VideoReply.of(publishing.describe(site, id))
+
+
+@router.get("/videos/{id:text}/keyframes/{position}", response_class=Jpeg)
+def get_video_keyframe(id: VideoId, position: Position, site: TheSite) -> Jpeg:
+    return Jpeg(publishing.keyframe(site, id, position))
+
+
+@router.delete("/videos/{id:text}", status_code=204)
+def delete_video(id: VideoId, site: TheSite) -> None:
+    """Erase a video and its influence."""
+    publishing.erase(site, id)

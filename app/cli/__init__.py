@@ -1,0 +1,37 @@
+"""The `reeltag` command. Commands import what they need when they run, so that `--help` is quick."""
+
+import os
+import sys
+
+import typer
+
+from app.cli import data, evaluate, serve, suggest, train, vocabulary
+from app.errors import ReeltagError
+
+cli = typer.Typer(
+    help="Suggests tags while someone uploads a video.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+cli.command()(serve.serve)
+cli.command()(suggest.suggest)
+cli.command("import")(data.import_)
+cli.command()(data.export)
+cli.command()(train.train)
+cli.command()(train.models)
+cli.command()(evaluate.evaluate)
+cli.command()(data.migrate)
+cli.command()(train.rebuild_ranker)
+cli.command()(vocabulary.rebuild_vocabulary)
+
+
+def main() -> None:
+    # Matrices here are small, and BLAS threads would spin on the cores that the encoder needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        cli()
+    except (ReeltagError, OSError) as error:
+        print(f"reeltag: {error}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,54 @@
+"""What commands share: the site, and a line that shows progress."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from app.service.site import Site
+    from app.settings import Settings
+
+
+def settings() -> Settings:
+    from app.settings import Settings
+
+    return Settings.from_environment()
+
+
+def the_site() -> AbstractContextManager[Site]:
+    from app.service.site import open_site
+
+    return open_site(settings())
+
+
+def download_model(chosen: Settings) -> None:
+    """Now, with a progress bar, rather than unseen in the middle of the work."""
+    if chosen.encoder == "siglip":
+        from app.encoders.model_cache import prepare
+
+        prepare(chosen.model, progress=True)
+
+
+@contextmanager
+def showing_progress() -> Iterator[Callable[[str], None]]:
+    """A message that ends in "N of M" fills the bar."""
+    import re
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    console = Console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def show(message: str) -> None:
+            share = re.search(r"(\d+) of (\d+)", message.replace(",", ""))
+            bar.tasks[0].total = int(share[2]) if share else None
+            bar.update(task, description=message, completed=int(share[1]) if share else 0)
+
+        yield show

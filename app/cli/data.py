@@ -1,0 +1,81 @@
+"""`reeltag import`, `export` and `migrate`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Exit, Option
+
+from app.cli import console
+
+_MOST_REFUSALS_SHOWN = 200
+
+
+def import_(
+    sources: Annotated[list[str], Argument(help="Files, folders or the URL of a PeerTube instance.")],
+    visibility: Annotated[str | None, Option(help="For videos that state none: public, private, …")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Check and count, but store nothing.")] = False,
+    user: Annotated[str | None, Option(help="The account of rows that name none.")] = None,
+    date_order: Annotated[Literal["dmy", "mdy", "ymd"] | None, Option(help="How to read 01/02/2024.")] = None,
+    tag_separator: Annotated[str | None, Option(help="What stands between the tags in a cell.")] = None,
+    column: Annotated[list[str] | None, Option(metavar="FIELD=HEADING", help="Where a field is.")] = None,
+    sheet: Annotated[str | None, Option(help="The sheet of a workbook.")] = None,
+    encoding: Annotated[str, Option(help="Of text files.")] = "utf-8-sig",
+    token: Annotated[
+        str | None, Option(envvar="REELTAG_PEERTUBE_TOKEN", help="For private PeerTube videos.")
+    ] = None,
+) -> None:
+    """Import videos or subscriptions. Returns when they are usable; running it again is harmless."""
+    import shutil
+
+    from app.importers.source import BadRow, Options, read
+    from app.service.importing import Import
+
+    with console.the_site() as site, console.showing_progress() as progress:
+        downloads = site.settings.data_dir / "downloads"
+        columns = dict(pair.partition("=")[::2] for pair in column or ())
+        options = Options(
+            user, date_order, tag_separator, columns, sheet, encoding, token, None if dry_run else downloads
+        )
+
+        def refuse(row: BadRow) -> None:
+            if job.summary["refused"] <= _MOST_REFUSALS_SHOWN:
+                print(f"{row.where}: {row.cause}", file=sys.stderr)
+
+        job = Import(site, refuse, progress, visibility, dry_run)
+        for source in sources:
+            job.add(read(source, options))
+        job.read_media()
+        job.finish_encoding()
+        if not dry_run and any("://" in source for source in sources):
+            shutil.rmtree(downloads, ignore_errors=True)
+    counts = ", ".join(f"{count:,} {what}" for what, count in job.summary.items() if count)
+    print(f"{'Dry run' if dry_run else 'Imported'}: {counts or 'nothing'}.")
+    if job.summary["refused"]:
+        raise Exit(1)
+
+
+def export(
+    file: Annotated[
+        Path | None, Argument(help="A .jsonl or .jsonl.gz file; by default, standard output.")
+    ] = None,
+) -> None:
+    """Write the site's videos and subscriptions in the import format."""
+    import gzip
+
+    from app.service.exporting import json_lines
+
+    with console.the_site() as site:
+        if file is None:
+            sys.stdout.writelines(json_lines(site))
+            return
+        partial = file.with_name(f"{file.name}.partial")
+        with (gzip.open if file.suffix == ".gz" else open)(partial, "wt", encoding="utf-8") as output:
+            output.writelines(json_lines(site))
+        partial.replace(file)
+
+
+def migrate() -> None:
+    """Bring the database's schema up to date."""
+    with console.the_site():
+        print("The database is up to date.")

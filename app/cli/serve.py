@@ -1,0 +1,43 @@
+"""`reeltag serve`."""
+
+import signal
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from app.cli import console
+
+
+def serve(
+    host: Annotated[str, Option(help="0.0.0.0 opens the service to other machines.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535)] = 8000,
+) -> None:
+    """Run the service and its worker."""
+    import gc
+
+    import uvicorn
+
+    from app.api.application import create_app
+    from app.logs import configure_logging
+    from app.service.keys import key_file
+    from app.service.site import open_site
+    from workers.embedded import Supervisor
+
+    settings = console.settings()
+    configure_logging()
+    console.download_model(settings)
+    supervisor = Supervisor(settings)
+    with open_site(settings, supervisor.ring) as site, supervisor:
+        app = create_app(site)
+        gc.freeze()  # the collector would otherwise walk the whole corpus in the middle of a request
+        supervisor.wait_until_ready()
+        print(f"reeltag is at http://{host}:{port}, with its data in {settings.data_dir}", file=sys.stderr)
+        for name, given in (("api", settings.api_key), ("admin", settings.admin_key)):
+            if not given:
+                print(f"The {name} key is in {key_file(settings, name)}", file=sys.stderr)
+        # uvicorn raises the signal again once it has stopped. An orderly exit stops the worker too.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        uvicorn.run(
+            app, host=host, port=port, log_config=None, access_log=False, timeout_graceful_shutdown=30
+        )

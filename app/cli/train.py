@@ -1,0 +1,50 @@
+"""`reeltag train`, `models` and `rebuild-ranker`."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from app.cli import console
+
+
+def train() -> None:
+    """Fit a new model to the site's uploads, and switch to it if it is no worse."""
+    from app.service.retraining import retrain
+
+    with console.the_site() as site, console.showing_progress() as progress:
+        report = retrain(site, progress)
+    print(report["message"])
+
+
+def models(
+    activate: Annotated[int | None, Option(min=0, help="Roll back, or forward, to this version.")] = None,
+) -> None:
+    """List the kept model versions."""
+    from app.service import administering
+
+    with console.the_site() as site:
+        if activate is not None:
+            administering.activate(site, activate)
+        for version, created_at, active, report in administering.versions(site):
+            made = (
+                f"{datetime.fromtimestamp(created_at):%Y-%m-%d %H:%M}  {report['message']}"
+                if version
+                else "shipped"
+            )
+            print(f"{'*' if active else ' '} {version}  {made}")
+
+
+def rebuild_ranker(
+    logs: Annotated[
+        list[Path], Argument(help="Tagging logs in the import format, one for each site.", exists=True)
+    ],
+    output: Annotated[Path | None, Option(help="By default, the package's own model.")] = None,
+) -> None:
+    """Fit the general model that ships in the package."""
+    from app.service.general_model import rebuild
+
+    with console.showing_progress() as progress:
+        written = rebuild(console.settings(), logs, output, progress)
+    print(f"Wrote {written}.")

@@ -1,0 +1,1 @@
+"""Measures every method against the tags that uploaders chose."""

@@ -1,0 +1,1 @@
+"""What reeltag does, one use case a module. Routes, commands and workers call these."""

@@ -1,0 +1,83 @@
+"""From a media file to keyframes and their vectors."""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from queue import LifoQueue
+from threading import Lock
+from typing import Self
+
+import numpy as np
+
+from app.encoders.base import Encoder, Space
+from app.encoders.siglip import SiglipEncoder
+from app.encoders.visual_words import VisualWordsEncoder, codebook_from_bytes
+from app.media.decoder import Decoder
+from app.media.keyframe import Keyframe
+from app.service.site import Site
+from app.storage import spaces
+from app.storage.reels import Reading
+
+
+class Eyes:
+    """Shared by threads. Frames are encoded on every core while the next ones are decoded."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._lanes = ThreadPoolExecutor(site.settings.lanes, "encode")
+        self._decoders: LifoQueue[Decoder] = LifoQueue()
+        self._decoders.put(Decoder())
+        self._encoder: Encoder | None = None
+        self._loading = Lock()
+
+    def encoder(self, space: Space | None) -> Encoder | None:
+        """`None` if the space is that of weights or a codebook that are no longer at hand."""
+        if space is None:
+            return None
+        with self._loading:
+            if self._encoder is None or self._encoder.space != space:
+                self._encoder = self._load(space) or self._encoder
+            return self._encoder if self._encoder and self._encoder.space == space else None
+
+    def _load(self, space: Space) -> Encoder | None:
+        with self._site.database.read() as connection:
+            stored = [spaces.find(connection, active) for active in (True, False)]
+        for candidate in filter(None, stored):
+            if candidate.space == space and candidate.codebook:
+                return VisualWordsEncoder(codebook_from_bytes(candidate.codebook))
+        return (
+            self._encoder
+            if isinstance(self._encoder, SiglipEncoder)
+            else SiglipEncoder(self._site.settings.model)
+        )
+
+    def encode(self, keyframes: Iterable[Keyframe], space: Space | None) -> Reading:
+        encoder = self.encoder(space)
+
+        def vector(keyframe: Keyframe) -> object:
+            return encoder.encode([keyframe.picture()])[0] if encoder else None
+
+        pending = [(keyframe, self._lanes.submit(vector, keyframe)) for keyframe in keyframes]
+        pending.sort(key=lambda pair: pair[0].seconds or 0)
+        ordered = [keyframe for keyframe, _ in pending]
+        if not encoder or not pending:
+            return Reading(ordered)
+        # Rounded as the database rounds them, so that a stored video is seen exactly like its upload.
+        vectors = np.array([future.result() for _, future in pending], np.float16).astype(np.float32)
+        return Reading(ordered, space, vectors)
+
+    def read(self, paths: Sequence[Path], space: Space | None) -> Reading:
+        with self._loading:
+            decoder = Decoder() if self._decoders.empty() else self._decoders.get()
+        try:
+            return self.encode(decoder.keyframes(paths), space)
+        finally:
+            self._decoders.put(decoder)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._lanes.shutdown(cancel_futures=True)
+        while not self._decoders.empty():
+            self._decoders.get().close()

@@ -1,0 +1,164 @@
+"""A cache in memory that follows the database: snapshot, then change log."""
+
+import json
+import logging
+import shutil
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from threading import Lock
+from typing import Any, ClassVar, Generic, TypeVar
+
+from filelock import FileLock
+from sqlalchemy import Connection
+
+from app.processes import in_short_lived_process
+from app.service.site import Site, open_site
+from app.settings import Settings
+from app.storage import changes, videos
+from app.storage.changes import Change, Changed, Position
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+SNAPSHOT_VIDEOS = 5_000
+"""A smaller site loads from the database in about a second, and keeps no snapshot."""
+_FRESH_SECONDS = 10 * 3600  # twice this is less than a day, within which erased data must go
+_DRIFT = 20_000  # changes since the snapshot, after which a restart would be slow
+_QUIET_SECONDS = 30
+
+
+class Follower(ABC, Generic[T]):
+    name: ClassVar[str]
+    kinds: ClassVar[frozenset[Change]]
+    """The changes that a request waits for."""
+    imports: ClassVar[bool] = False
+    """Whether videos that are imported in bulk concern it."""
+
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self._folder = site.settings.data_dir / "snapshots" / self.name
+        self._folder.parent.mkdir(exist_ok=True)
+        self._files = FileLock(self._folder.with_suffix(".lock"))
+        self._lock = Lock()
+        self._state: T
+        self._revision = self._imported = -1
+        self._loaded_at = self._changed_at = 0.0
+        self._drift = 0
+
+    @abstractmethod
+    def load(self, connection: Connection, snapshot: Path | None) -> T:
+        """Raises `ValueError` or `OSError` if the snapshot is unusable."""
+
+    @abstractmethod
+    def save(self, state: T, snapshot: Path) -> None: ...
+
+    @abstractmethod
+    def apply(self, connection: Connection, state: T, changed: Changed) -> T:
+        """Read the present state of what changed. Doing so twice, or out of order, does no harm."""
+
+    @contextmanager
+    def current(self) -> Iterator[T]:
+        """The cache, with every committed change, and unchanging while it is held."""
+        with self._lock:
+            with self.site.database.read() as connection:
+                self._catch_up(connection)
+            yield self._state
+
+    def latest(self) -> T:
+        """The cache, with every committed change. For a state that guards itself against later ones."""
+        with self.current() as state:
+            return state
+
+    def _catch_up(self, connection: Connection) -> None:
+        position = changes.position(connection)
+        if self._revision < position.pruned_to or self._revision > position.revision:
+            self._adopt(*self._start(connection, position))
+        if position.revision > self._revision:
+            changed = changes.between(connection, self._revision, position.revision, self.kinds)
+            if Change.IMPORT_ENDED in changed:
+                changed |= changes.between(connection, self._imported, position.revision, [Change.IMPORTED])
+            self._apply(connection, changed)
+            self._revision = position.revision
+            if Change.IMPORT_ENDED in changed:
+                self._imported = position.revision
+
+    def _apply(self, connection: Connection, changed: Changed) -> None:
+        if changed:
+            self._state = self.apply(connection, self._state, changed)
+            self._drift += sum(map(len, changed.values()))
+            self._changed_at = time.time()
+
+    def _adopt(self, state: T, revision: int, loaded_at: float) -> None:
+        self._state, self._loaded_at, self._drift = state, loaded_at, 0
+        self._revision = self._imported = revision
+
+    def _start(self, connection: Connection, position: Position) -> tuple[T, int, float]:
+        """A state, the revision that it reflects, and when it was read from the database."""
+        with self._files:
+            try:
+                stamp = json.loads((self._folder / "stamp.json").read_text())
+                usable = (
+                    stamp["identity"] == self._identity(position)
+                    and time.time() - stamp["at"] < _FRESH_SECONDS
+                )
+                if usable and position.pruned_to <= stamp["revision"] <= position.revision:
+                    return self.load(connection, self._folder), stamp["revision"], stamp["at"]
+            except FileNotFoundError:
+                pass
+            except (ValueError, OSError) as error:
+                log.warning("The %s snapshot is unusable, so it is rebuilt: %s", self.name, error)
+        return self._load_afresh(connection, position)
+
+    def _identity(self, position: Position) -> list[Any]:
+        return [position.site_id, version("reeltag")]
+
+    def _load_afresh(self, connection: Connection, position: Position) -> tuple[T, int, float]:
+        state, now = self.load(connection, None), time.time()
+        with self._files:
+            shutil.rmtree(self._folder, ignore_errors=True)
+            try:
+                if videos.count(connection) >= SNAPSHOT_VIDEOS:
+                    self._folder.mkdir()
+                    self.save(state, self._folder)
+                    stamp = {"identity": self._identity(position), "revision": position.revision, "at": now}
+                    (self._folder / "stamp.json").write_text(
+                        json.dumps(stamp)
+                    )  # last: it vouches for the rest
+            except OSError as error:
+                log.warning("The %s snapshot could not be written: %s", self.name, error)
+                shutil.rmtree(self._folder, ignore_errors=True)
+        return state, position.revision, now
+
+    def tend(self) -> None:
+        """Call every second or so: takes in imports, and renews the snapshot when that is due."""
+        while self._take_one_import():
+            time.sleep(0.002)  # lets a waiting request have the lock
+        now = time.time()
+        drifted = self._drift > _DRIFT and now - self._changed_at > _QUIET_SECONDS
+        if drifted or now - self._loaded_at > _FRESH_SECONDS:
+            self._loaded_at, self._drift = now, 0
+            in_short_lived_process(_renew_snapshot, type(self), self.site.settings)
+            with self.site.database.read() as connection:
+                fresh = self._start(connection, changes.position(connection))
+            with self._lock:
+                self._adopt(*fresh)
+
+    def _take_one_import(self) -> bool:
+        with self._lock, self.site.database.read() as connection:
+            self._catch_up(connection)
+            revision = changes.next_import(connection, self._imported) if self.imports else None
+            if revision is not None:
+                self._apply(
+                    connection, changes.between(connection, self._imported, revision, [Change.IMPORTED])
+                )
+            self._imported = revision or self._revision
+            return revision is not None
+
+
+def _renew_snapshot(kind: type[Follower[Any]], settings: Settings) -> None:
+    with open_site(settings) as site, site.database.read() as connection:
+        kind(site)._load_afresh(connection, changes.position(connection))

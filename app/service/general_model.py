@@ -1,0 +1,26 @@
+"""Rebuilds the ranker that ships in the package."""
+
+import gzip
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from app.fusion.trees import SHIPPED
+from app.service.evaluating import import_files
+from app.service.retraining import load_archive
+from app.service.site import scratch_site
+from app.settings import Settings
+from app.training import general
+
+
+def rebuild(
+    settings: Settings, logs: Sequence[Path], output: Path | None, progress: Callable[[str], None]
+) -> Path:
+    rounds = []
+    for log in logs:
+        with scratch_site(settings) as site:
+            import_files(site, [log], progress)
+            rounds += general.rounds_of(load_archive(site, progress, refresh=True), progress)
+    progress("Fitting the ranker")
+    output = output or Path(str(SHIPPED))
+    output.write_bytes(gzip.compress(general.fit(rounds, settings.lanes).text.encode(), mtime=0))
+    return output

@@ -1,0 +1,122 @@
+"""Bulk import: all tags first, so that they are usable at once, and then the media."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from app.errors import InvalidInput, TooLarge
+from app.importers.rows import BadRow, Row
+from app.records import Subscription, VideoRecord
+from app.service.site import Site, new_id
+from app.storage import changes, reels, users, videos, writing
+from app.storage.changes import Change
+from app.storage.database import batches
+from app.storage.reels import Reading
+from app.storage.writing import Outcome
+
+_BATCH = 500  # short transactions let a running service write in between
+_MEDIA_BATCH = 32
+
+
+@dataclass
+class Import:
+    site: Site
+    refuse: Callable[[BadRow], None]
+    progress: Callable[[str], None]
+    visibility: str | None = None
+    """For videos that state none."""
+    dry_run: bool = False
+    summary: Counter[str] = field(default_factory=Counter)
+    _media: dict[str, Path] = field(default_factory=dict)
+    _began: float = field(default_factory=time.time)
+
+    def add(self, rows: Iterable[Row]) -> None:
+        try:
+            for batch in batches(rows, _BATCH):
+                self._add(batch)
+                self.progress(f"Importing: {self.summary.total():,} rows")
+        finally:
+            if not self.dry_run:
+                with self.site.database.revise() as connection:
+                    changes.log(connection, Change.IMPORT_ENDED)
+
+    def _add(self, batch: list[Row]) -> None:
+        records = [self._completed(row) for row in batch if isinstance(row, VideoRecord)]
+        followed = [row for row in batch if isinstance(row, Subscription)]
+        with self.site.database.revise() as connection:
+            outcomes = writing.put(connection, records, self._began)
+            if followed:
+                users.subscribe(connection, followed)
+            if self.dry_run:
+                connection.rollback()
+        self.summary.update([*outcomes, *["subscriptions"] * len(followed)])
+        for record, outcome in zip(records, outcomes, strict=True):
+            if record.media and outcome != Outcome.IGNORED:
+                self._media[record.id] = record.media
+        for row in batch:
+            if isinstance(row, BadRow):
+                self._refuse(row)
+
+    def _completed(self, record: VideoRecord) -> VideoRecord:
+        if self.visibility and not record.visibility:
+            return record.model_copy(update={"visibility": self.visibility.strip().lower()})
+        return record
+
+    def _refuse(self, row: BadRow) -> None:
+        self.summary["refused"] += 1
+        self.refuse(row)
+
+    def _unread_media(self) -> list[tuple[str, Path, str]]:
+        """Each video's id and file, and a mark of the file, unless its keyframes came from that file."""
+        with self.site.database.read() as connection:
+            stored = videos.find(connection, self._media)
+            found = reels.find(connection, (video.reel_id for video in stored.values()))
+        read = {video.id: found[video.reel_id].source for video in stored.values() if video.reel_id in found}
+        marked = (
+            (key, path, f"{path.stat().st_size}:{path.stat().st_mtime_ns}")
+            for key, path in self._media.items()
+        )
+        return [(key, path, mark) for key, path, mark in marked if read.get(key) != mark]
+
+    def read_media(self) -> None:
+        unread = self._unread_media()
+        if self.dry_run or not unread:
+            self.summary["media to read"] = len(unread)
+            return
+        from app.service import encoding  # loads the model runtime
+        from app.service.eyes import Eyes
+
+        space = encoding.active_space(self.site)
+        with Eyes(self.site) as eyes, ThreadPoolExecutor(self.site.settings.lanes + 1) as pool:
+
+            def read(path: Path) -> Reading | None:
+                try:
+                    return eyes.read([path], space)
+                except (InvalidInput, TooLarge) as error:
+                    self._refuse(BadRow(str(path), str(error)))
+                    return None
+
+            for done, batch in enumerate(batches(unread, _MEDIA_BATCH)):
+                self.progress(f"Tags are in. Reading media: {done * _MEDIA_BATCH:,} of {len(unread):,}")
+                self._store(batch, list(pool.map(read, [path for _, path, _ in batch])))
+
+    def finish_encoding(self) -> None:
+        """Visual words need their codebook, which is learned from the keyframes that have just come in."""
+        if self._media and not self.dry_run:
+            from app.service import encoding
+
+            encoding.align(self.site, self.progress)
+
+    def _store(self, batch: list[tuple[str, Path, str]], readings: list[Reading | None]) -> None:
+        with self.site.database.revise() as connection:
+            stored = videos.find(connection, (video_id for video_id, _, _ in batch))
+            for (video_id, _, mark), reading in zip(batch, readings, strict=True):
+                if reading and video_id in stored:
+                    reels.create(connection, reel_id := new_id(), stored[video_id].user_id, mark)
+                    reels.fill(connection, reel_id, reading)
+                    reels.attach(connection, video_id, reel_id)
+                    self.summary["media read"] += 1
+            changes.log(connection, Change.IMPORT_ENDED)  # training waits until imports have gone quiet

@@ -1,0 +1,122 @@
+"""Storing, reading and erasing videos."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection
+
+from app.errors import InvalidInput, NotFound
+from app.records import VideoRecord
+from app.service.site import Site, new_id
+from app.service.suggesting import Media
+from app.storage import jobs, reels, suggestions, users, videos, writing
+from app.storage.jobs import Job, Queue
+from app.storage.videos import StoredVideo
+from app.storage.writing import Outcome
+from app.tags import fold
+
+Confirmation = Literal["attached", "pending", "expired", "failed"]
+_NO_VIDEO = "There is no video with this id. PUT /videos/{id} stores one."
+
+
+class Published(NamedTuple):
+    outcome: Outcome
+    suggestion: Confirmation | None = None
+
+
+class Described(NamedTuple):
+    video: StoredVideo
+    keyframes: Sequence[float | None]
+    """When each is shown."""
+    media: Literal["none", "pending", "ready", "failed"]
+    media_error: str | None
+
+
+def publish(site: Site, record: VideoRecord, suggestion_id: str | None = None) -> Published:
+    with site.database.revise() as connection:
+        suggestion = suggestions.find(connection, suggestion_id) if suggestion_id else None
+        (outcome,) = writing.put(connection, [record])
+        if outcome == Outcome.INCOMPLETE:
+            raise InvalidInput("A new video needs a user_id.")
+        if outcome == Outcome.IGNORED:
+            return Published(outcome)
+        video = videos.find(connection, [record.id])[record.id]
+        used = list(map(fold, video.tags))
+        if record.tags and outcome != Outcome.UNCHANGED:
+            users.unprefer(connection, video.user_id, "dismissed", used)
+        if suggestion is None:
+            return Published(outcome, "expired" if suggestion_id else None)
+        if suggestion.request.user_id != video.user_id:
+            raise InvalidInput(
+                "That suggestion was made for another user. Send this user's suggestion_id, or none."
+            )
+        suggestions.change(connection, suggestion.id, video_id=video.id)
+        if suggestion.shown:
+            taken = [tag for tag in suggestion.shown if tag in used]
+            users.record_feedback(connection, video.id, video.user_id, list(suggestion.shown), taken)
+        return Published(outcome, _attach(connection, video, suggestion.reel_id))
+
+
+def _attach(connection: Connection, video: StoredVideo, reel_id: str | None) -> Confirmation:
+    found = reels.find(connection, [reel_id, video.reel_id, video.next_reel_id])
+    if (reel := found.get(reel_id or "")) is None:
+        return "attached"
+    if reel.error:
+        return "failed"
+    # A confirmation that is sent again must not displace the published file that came after it.
+    if all(other.created_at <= reel.created_at for other in found.values() if not other.error):
+        reels.attach(connection, video.id, reel.id)
+    return "pending" if reel.seconds is None else "attached"
+
+
+def _find(connection: Connection, video_id: str) -> StoredVideo:
+    if video := videos.find(connection, [video_id]).get(video_id):
+        return video
+    raise NotFound(_NO_VIDEO)
+
+
+def read_media_later(site: Site, video_id: str, media: Media) -> str:
+    """Returns the id of the job."""
+    reel_id = new_id()
+    with site.database.revise() as connection:
+        user_id = _find(connection, video_id).user_id
+        reels.create(connection, reel_id, user_id)
+        reels.attach(connection, video_id, reel_id)
+        payload = {"reel": reel_id, "uploads": list(media.keys), "field": media.field}
+        jobs.enqueue(
+            connection, Job(reel_id, Queue.MEDIA, "look", payload, bytes=media.bytes, user_id=user_id)
+        )
+    site.ring(Queue.MEDIA)
+    return reel_id
+
+
+def described(connection: Connection, stored: Sequence[StoredVideo]) -> Iterator[Described]:
+    found = reels.find(connection, (reel for video in stored for reel in (video.reel_id, video.next_reel_id)))
+    for video in stored:
+        reel, coming = found.get(video.reel_id or ""), found.get(video.next_reel_id or "")
+        seconds = (reel and reel.seconds) or []
+        if coming:
+            yield Described(video, seconds, "failed" if coming.error else "pending", coming.error)
+        else:
+            yield Described(video, seconds, "ready" if reel else "none", None)
+
+
+def describe(site: Site, video_id: str) -> Described:
+    with site.database.read() as connection:
+        return next(described(connection, [_find(connection, video_id)]))
+
+
+def page(site: Site, user_id: str | None, after: str, size: int) -> list[Described]:
+    with site.database.read() as connection:
+        return list(described(connection, list(videos.page(connection, user_id, after, size))))
+
+
+def keyframe(site: Site, video_id: str, position: int) -> bytes:
+    with site.database.read() as connection:
+        return reels.jpeg(connection, _find(connection, video_id).reel_id, position)
+
+
+def erase(site: Site, video_id: str) -> None:
+    """Erasing what is not stored succeeds too, and still holds off an older write."""
+    with site.database.revise() as connection:
+        writing.erase_videos(connection, [video_id])

@@ -1,0 +1,113 @@
+"""Training as a job: when it is due, what it reads, and the switch to its result."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Connection
+
+from app.corpus.video import Audience, Video
+from app.errors import Conflict
+from app.service import encoding
+from app.service.mirror import load_corpus
+from app.service.site import Site
+from app.service.watch import load_lookout
+from app.storage import changes, jobs, models, reels, videos
+from app.storage.changes import Change
+from app.storage.jobs import Job
+from app.storage.videos import StoredVideo
+from app.training.archive import Archive, Upload
+from app.training.train import LEAST_CHECKED, LEAST_FITTED, SAMPLE, train
+
+Progress = Callable[[str], None]
+_LEAST_SECONDS_APART = 600
+
+
+def as_video(stored: StoredVideo) -> Video:
+    texts = stored.title, stored.description, stored.channel, stored.concept
+    audience = Audience.of(stored.visibility)
+    return Video(
+        stored.id, stored.user_id, stored.published_at, stored.tags, audience, *(t or "" for t in texts)
+    )
+
+
+def uploads_of(connection: Connection, archive: Archive, video_ids: Sequence[str]) -> list[Upload]:
+    stored = videos.find(connection, video_ids)
+    found = reels.find(connection, (video.reel_id for video in stored.values()))
+    uploads = []
+    for video in filter(None, map(stored.get, video_ids)):
+        reel = found.get(video.reel_id or "")
+        vectors = (
+            reels.vectors_of(connection, reel.id, archive.lookout.space) if reel and archive.lookout else None
+        )
+        uploads.append(Upload(as_video(video), (reel and reel.seconds) or (), vectors))
+    return uploads
+
+
+def load_archive(site: Site, progress: Progress, sample: int = SAMPLE, refresh: bool = False) -> Archive:
+    """The site with its newest tagged uploads. `refresh` first brings its vectors up to date."""
+    if refresh:
+        encoding.align(site, progress)
+    progress("Loading videos")
+    with site.database.read() as connection:
+        corpus = load_corpus(connection)
+    if refresh:
+        encoding.embed_site_tags(site, corpus, progress)
+    with site.database.read() as connection:
+        archive = Archive(corpus, [], load_lookout(connection, site.settings))
+        return replace(archive, uploads=uploads_of(connection, archive, corpus.newest_tagged(sample)))
+
+
+def retrain(
+    site: Site, progress: Progress, may_commit: Callable[[Connection], bool] = bool
+) -> dict[str, Any]:
+    """Fit, check and switch. Until the last transaction, nothing that serves is touched."""
+    with site.database.read() as connection:
+        began = changes.position(connection).revision
+        current, size = models.active(connection), videos.count(connection)
+    archive = load_archive(site, progress, refresh=True)
+    outcome = train(archive, current, site.settings.lanes, progress)
+    report: dict[str, Any] = {
+        "message": outcome.message,
+        "version": None,
+        "videos": size,
+        "fitted": outcome.fitted,
+        "checked": outcome.checked,
+        "figures": outcome.figures,
+    }
+    if outcome.model is None:
+        return report
+    with site.database.revise() as connection:
+        position = changes.position(connection)
+        since = changes.between(connection, began, position.revision, [Change.MODEL, Change.FORGOTTEN])
+        if not may_commit(connection) or began < position.pruned_to:
+            raise Conflict("The training outlasted its lease. Start it again.")
+        if Change.MODEL in since:
+            return report | {"message": "Another model was switched to during this training, and it stays."}
+        forgotten = since.get(Change.FORGOTTEN, set())
+        uploaders = {user: known for user, known in outcome.model.uploaders.items() if user not in forgotten}
+        version = models.add(connection, replace(outcome.model, uploaders=uploaders), report)
+    return report | {"version": version, "message": f"{outcome.message} It serves as version {version}."}
+
+
+def is_due(site: Site) -> bool:
+    """On the operator's schedule, or else when the site has grown by a tenth."""
+    schedule = site.settings.retrain
+    if schedule == "off":
+        return False
+    with site.database.read() as connection:
+        last: Job | None = jobs.latest(connection, "retrain")
+        newest = models.versions(connection)[0]
+        size = videos.count(connection)
+        quiet = time.time() - changes.last_import(connection) > 60
+    waited = time.time() - max(last.created_at if last else 0, newest.created_at)
+    if size < LEAST_FITTED + LEAST_CHECKED or not quiet or (last and last.status in ("queued", "running")):
+        return False
+    if schedule != "auto":
+        return waited >= schedule * 3600
+    trained_on: int = max(newest.report.get("videos", 0), ((last and last.result) or {}).get("videos", 0))
+    grown = abs(size - trained_on)
+    return waited > _LEAST_SECONDS_APART and grown >= (
+        LEAST_CHECKED if waited > 86_400 else max(50, trained_on / 10)
+    )

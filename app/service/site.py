@@ -1,0 +1,53 @@
+"""One site's settings, database, uploads and way of waking workers."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from uuid import uuid4
+
+from sqlalchemy import URL
+
+from app.settings import Settings
+from app.storage.database import Database
+from app.storage.jobs import Queue
+from app.storage.migrate import migrate
+from app.storage.uploads import Uploads
+
+Doorbell = Callable[[Queue], None]
+"""Tells workers that a queue has a new job. They also look by themselves, so a ring may be lost."""
+DATABASE_FILE = "reeltag.db"
+
+
+def new_id() -> str:
+    return uuid4().hex
+
+
+@dataclass(frozen=True)
+class Site:
+    settings: Settings
+    database: Database
+    uploads: Uploads
+    ring: Doorbell
+
+
+@contextmanager
+def open_site(settings: Settings, ring: Doorbell = lambda queue: None) -> Iterator[Site]:
+    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    embedded = URL.create("sqlite", database=str(settings.data_dir / DATABASE_FILE))
+    database = Database(settings.database_url.get_secret_value() if settings.database_url else embedded)
+    try:
+        migrate(database)
+        yield Site(settings, database, Uploads(settings.data_dir / "uploads"), ring)
+    finally:
+        database.close()
+
+
+@contextmanager
+def scratch_site(settings: Settings) -> Iterator[Site]:
+    """An empty site with the same encoder and vocabulary, gone afterwards."""
+    with TemporaryDirectory(prefix="reeltag-") as folder:
+        elsewhere = {"data_dir": Path(folder), "database_url": None, "redis_url": None, "storage_url": None}
+        with open_site(settings.model_copy(update=elsewhere)) as site:
+            yield site

@@ -1,0 +1,163 @@
+"""One user's profile, autocomplete, preferences, data and erasure."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from app.corpus.view import View
+from app.errors import TooLarge
+from app.fusion.similar_users import standing_traits
+from app.service.mirror import Mirror
+from app.service.site import Site
+from app.signals.history import recent
+from app.signals.query import Query
+from app.signals.registry import SIGNALS
+from app.storage import reels, suggestions, users, videos, writing
+from app.storage.users import Preference
+from app.tags import distinct, fold, unaccented
+
+MOST_PREFERENCES = {"pinned": 50, "dismissed": 5_000}
+
+
+@dataclass(frozen=True)
+class Counted:
+    tag: str
+    videos: int
+    own: bool = True
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What a user's weights rest on: the weights that they start from, and the uploads behind each."""
+
+    own_uploads: int
+    similar_users_uploads: int
+    site_uploads: int
+    similar_users_weights: dict[str, float]
+    site_weights: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Profile:
+    user_id: str
+    videos: int
+    top_tags: list[Counted]
+    recent_tags: list[str]
+    subscriptions: Sequence[str]
+    weights: dict[str, float]
+    weights_basis: Basis
+    dismissed: list[str]
+    pinned: list[str]
+    acceptance_rate: float | None
+
+
+def _spelled(view: View, tags: Sequence[str]) -> list[str]:
+    return [spelling or tag for tag, spelling in zip(tags, view.spelled(tags), strict=True)]
+
+
+def profile(mirror: Mirror, user_id: str) -> Profile:
+    with mirror.site.database.read() as connection:
+        dismissed, pinned = users.preferences_of(connection, user_id)
+        acceptance = users.acceptance(connection, user_id)
+    with mirror.current() as knowledge:
+        view = View(knowledge.corpus, user_id)
+        query = Query(view)
+        tags, uses = view.own_tags
+        best = view.best_tags(tags, uses, 20)
+        top = zip(
+            _spelled(view, view.lexicon.names(tags[best])), uses[best].astype(int).tolist(), strict=True
+        )
+        weights = knowledge.model.weights(user_id, standing_traits(query))
+        own, similar, site = (
+            dict(zip(SIGNALS, values.round(4).tolist(), strict=True)) for values in weights[:3]
+        )
+        return Profile(
+            user_id,
+            len(view.own),
+            [Counted(*entry) for entry in top],
+            _spelled(view, recent(query).tags[:20]),
+            view.subscriptions,
+            own,
+            Basis(weights.own_uploads, weights.similar_uploads, knowledge.model.site.uploads, similar, site),
+            list(dismissed.values()),
+            list(pinned.values()),
+            acceptance.rate,
+        )
+
+
+def complete(mirror: Mirror, user_id: str, prefix: str, limit: int) -> list[Counted]:
+    """Tags that begin with what was typed: the user's own, then the site's, then unused allowed terms."""
+    typed = fold(prefix)
+    with mirror.current() as knowledge:
+        view, policy = View(knowledge.corpus, user_id), knowledge.policy
+        tags, uses = view.own_tags
+        matching = view.lexicon.starting_with(typed, tags)
+        uses = uses[tags.searchsorted(matching)]
+        best = view.best_tags(matching, uses, 3 * limit)
+        found: dict[str, Counted] = {}
+        for own, (ids, counts) in (
+            (True, (matching[best], uses[best])),
+            (False, view.popular(3 * limit, typed)),
+        ):
+            for tag, count in zip(view.lexicon.names(ids), counts.tolist(), strict=True):
+                found.setdefault(tag, Counted(tag, int(count), own))
+        for tag in policy.closed_vocabulary:
+            if unaccented(tag).startswith(unaccented(typed)):
+                found.setdefault(tag, Counted(tag, 0, own=False))
+        allowed = list(filter(policy.allows, found))[:limit]
+        spellings = zip(allowed, _spelled(view, allowed), strict=True)
+        return [
+            replace(found[tag], tag=policy.closed_vocabulary.get(tag, spelling))
+            for tag, spelling in spellings
+        ]
+
+
+def prefer(site: Site, user_id: str, kind: Preference, tag: str) -> None:
+    with site.database.write() as connection:
+        users.prefer(connection, user_id, kind, distinct([tag]))
+        if len(getattr(users.preferences_of(connection, user_id), kind)) > MOST_PREFERENCES[kind]:
+            raise TooLarge(f"A user can have {MOST_PREFERENCES[kind]:,} {kind} tags. Remove one first.")
+
+
+def unprefer(site: Site, user_id: str, kind: Preference, tag: str) -> None:
+    with site.database.write() as connection:
+        users.unprefer(connection, user_id, kind, [fold(tag)])
+
+
+def subscribe(site: Site, user_id: str, channel_ids: Sequence[str]) -> None:
+    with site.database.revise() as connection:
+        users.replace_subscriptions(connection, user_id, channel_ids)
+
+
+def export(mirror: Mirror, user_id: str) -> dict[str, Any]:
+    """All that is held on a user. Keyframes are JPEG in base64."""
+    known = profile(mirror, user_id)
+    with mirror.site.database.read() as connection:
+        stored = list(videos.page(connection, user_id, "", None))
+        asked = suggestions.of_user(connection, user_id)
+        held = reels.find(
+            connection, [*(video.reel_id for video in stored), *(one["reel_id"] for one in asked)]
+        )
+
+        def keyframes(reel_id: str | None) -> dict[str, Any]:
+            frames = reels.keyframes_of(connection, held[reel_id]) if reel_id in held else []
+            return {"keyframes": [{"seconds": f.seconds, "jpeg": b64encode(f.jpeg).decode()} for f in frames]}
+
+        return {
+            "user_id": user_id,
+            "videos": [
+                v.record().model_dump(mode="json", exclude_none=True) | keyframes(v.reel_id) for v in stored
+            ],
+            "subscriptions": known.subscriptions,
+            "dismissed": known.dismissed,
+            "pinned": known.pinned,
+            "weights": known.weights,
+            "feedback": users.feedback_of(connection, user_id),
+            "suggestions": [keyframes(one.pop("reel_id")) | one for one in asked],
+        }
+
+
+def erase(site: Site, user_id: str) -> None:
+    with site.database.revise() as connection:
+        writing.erase_user(connection, user_id)

@@ -1,0 +1,216 @@
+"""The tables. Times are seconds since 1970; `migrations/` creates and changes all of this."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+
+VERSION = "0001"
+"""The newest migration."""
+
+metadata = MetaData()
+_Key = Text().with_variant(Text(collation="C"), "postgresql")  # sorts alike in both databases
+_Json = JSON(none_as_null=True)
+
+
+def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+def _part_of(name: str, whole: str) -> Column[Any]:
+    return Column(name, ForeignKey(whole, ondelete="CASCADE"), primary_key=True)
+
+
+state = Table(
+    "state",
+    metadata,
+    Column("site_id", _Key, primary_key=True),
+    _required("revision", BigInteger),
+    _required("pruned_to", BigInteger),
+)
+
+changes = Table(
+    "changes",
+    metadata,
+    _required("revision", BigInteger, index=True),
+    _required("at", Double),
+    _required("kind", Text),
+    _required("keys", _Json),
+)
+
+videos = Table(
+    "videos",
+    metadata,
+    Column("id", _Key, primary_key=True),
+    _required("user_id", _Key),
+    _required("tags", _Json),
+    _required("published_at", Double),
+    Column("updated_at", Double),
+    Column("title", Text),
+    Column("description", Text),
+    Column("visibility", Text),
+    Column("channel", Text),
+    Column("concept", Text),
+    Column("reel_id", _Key, index=True),
+    Column("next_reel_id", _Key, index=True),  # takes over once it has been read
+    Index("ix_videos_user_id", "user_id", "id"),
+)
+
+erasures = Table(  # so that a late write cannot bring back what was deleted
+    "erasures",
+    metadata,
+    Column("digest", _Key, primary_key=True),
+    _required("at", Double),
+)
+
+reels = Table(  # the keyframes of one upload, which a suggestion and a video can share
+    "reels",
+    metadata,
+    Column("id", _Key, primary_key=True),
+    _required("user_id", _Key, index=True),
+    _required("created_at", Double),
+    Column("seconds", _Json),  # of each keyframe; null until the upload has been read
+    Column("error", Text),
+    Column("source", Text),  # tells an importer that it has read this file already
+)
+
+keyframes = Table(
+    "keyframes",
+    metadata,
+    _part_of("reel_id", "reels.id"),
+    Column("position", Integer, primary_key=True),
+    _required("jpeg", LargeBinary),
+)
+
+vectors = Table(
+    "vectors",
+    metadata,
+    _part_of("reel_id", "reels.id"),
+    Column("space", _Key, primary_key=True),
+    _required("data", LargeBinary),
+)
+
+spaces = Table(
+    "spaces",
+    metadata,
+    Column("name", _Key, primary_key=True),
+    _required("dimensions", Integer),
+    _required("active", Boolean),
+    _required("keyframes", BigInteger),  # how many the site had when the space was made
+    Column("codebook", LargeBinary),
+)
+
+tag_vectors = Table(
+    "tag_vectors",
+    metadata,
+    _part_of("space", "spaces.name"),
+    Column("tag", _Key, primary_key=True),
+    _required("data", LargeBinary),
+)
+
+subscriptions = Table(
+    "subscriptions",
+    metadata,
+    Column("user_id", _Key, primary_key=True),
+    Column("channel_id", _Key, primary_key=True, index=True),
+)
+
+suggestions = Table(
+    "suggestions",
+    metadata,
+    Column("id", _Key, primary_key=True),
+    _required("user_id", _Key, index=True),
+    _required("created_at", Double, index=True),
+    _required("request", _Json),
+    _required("running", Boolean),
+    _required("degraded", _Json),
+    _required("shown", _Json),
+    Column("video_id", _Key, index=True),  # the stored video that it is for, or that confirmed it
+    Column("reel_id", _Key, index=True),
+    Column("sighting", LargeBinary),
+    Column("error", _Json),
+)
+
+feedback = Table(
+    "feedback",
+    metadata,
+    _part_of("video_id", "videos.id"),
+    _required("user_id", _Key, index=True),
+    _required("at", Double, index=True),
+    _required("shown", _Json),
+    _required("taken", _Json),
+    _required("shown_count", Integer),
+    _required("taken_count", Integer),
+)
+
+preferences = Table(
+    "preferences",
+    metadata,
+    Column("user_id", _Key, primary_key=True),
+    Column("tag", _Key, primary_key=True),
+    _required("spelling", Text),
+    _required("kind", Text),
+)
+
+tag_lists = Table(
+    "tag_lists",
+    metadata,
+    Column("name", _Key, primary_key=True),
+    _required("tags", _Json),
+)
+
+models = Table(
+    "models",
+    metadata,
+    Column("version", Integer, primary_key=True, autoincrement=False),
+    _required("created_at", Double),
+    _required("active", Boolean),
+    _required("report", _Json),
+    _required("parameters", _Json),
+)
+
+model_users = Table(
+    "model_users",
+    metadata,
+    _part_of("version", "models.version"),
+    Column("user_id", _Key, primary_key=True, index=True),
+    _required("data", LargeBinary),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", _Key, primary_key=True),
+    _required("queue", Text),
+    _required("kind", Text),
+    _required("payload", _Json),
+    _required("status", Text),
+    _required("attempts", Integer),
+    _required("created_at", Double),
+    _required("bytes", BigInteger),
+    Column("user_id", _Key, index=True),
+    Column("lease_until", Double),
+    Column("progress", Text),
+    Column("result", _Json),
+    Column("error", Text),
+    Index("ix_jobs_status", "status", "queue", "created_at"),
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("id", _Key, primary_key=True),
+    _required("seen_at", Double),
+)

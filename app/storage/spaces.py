@@ -1,0 +1,59 @@
+"""Which encoder the site's vectors belong to, and the text vectors of its tags."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, select, update
+
+from app.arrays import Floats
+from app.encoders.base import Space
+from app.storage import changes
+from app.storage.changes import Change
+from app.storage.database import batches, upsert
+from app.storage.reels import packed, unpacked
+from app.storage.schema import spaces, tag_vectors, vectors
+
+
+class StoredSpace(NamedTuple):
+    space: Space
+    keyframes: int
+    """How many the site had when the space was made."""
+    codebook: bytes | None = None
+
+
+def find(connection: Connection, active: bool = True) -> StoredSpace | None:
+    """The space that serves, or else the one that is being filled to replace it."""
+    row = connection.execute(select(spaces).where(spaces.c.active == active)).first()
+    return StoredSpace(Space(row.name, row.dimensions), row.keyframes, row.codebook) if row else None
+
+
+def begin(connection: Connection, stored: StoredSpace) -> None:
+    """Note the next space, so that an interrupted change of encoder resumes where it stopped."""
+    connection.execute(delete(spaces).where(~spaces.c.active, spaces.c.name != stored.space.name))
+    row = {"name": stored.space.name, "dimensions": stored.space.dimensions, "active": False}
+    upsert(connection, spaces, [row | {"keyframes": stored.keyframes, "codebook": stored.codebook}])
+
+
+def activate(connection: Connection, space: Space) -> None:
+    connection.execute(delete(spaces).where(spaces.c.name != space.name))
+    connection.execute(update(spaces).values(active=True))
+    connection.execute(delete(vectors).where(vectors.c.space != space.name))
+    changes.log(connection, Change.SPACE)
+
+
+def embedded_tags(connection: Connection, space: Space) -> tuple[list[str], Floats]:
+    query = select(tag_vectors.c.tag, tag_vectors.c.data).where(tag_vectors.c.space == space.name)
+    rows = connection.execute(query.order_by(tag_vectors.c.tag)).all()
+    data = b"".join(row.data for row in rows)
+    width = len(rows[0].data) // 2 if rows else space.dimensions
+    return [row.tag for row in rows], unpacked(data, Space(space.name, width))
+
+
+def change_embedded_tags(
+    connection: Connection, space: Space, added: Mapping[str, Floats], removed: Iterable[str] = ()
+) -> None:
+    rows = [{"space": space.name, "tag": tag, "data": packed(vector)} for tag, vector in added.items()]
+    upsert(connection, tag_vectors, rows)
+    for batch in batches(removed):
+        connection.execute(delete(tag_vectors).where(tag_vectors.c.tag.in_(batch)))
+    changes.log(connection, Change.TAG_VECTORS)

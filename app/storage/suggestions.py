@@ -1,0 +1,94 @@
+"""Suggestions, kept so that they can be ranked again and confirmed. Their tags are not kept."""
+
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from app.errors import ReeltagError
+from app.gallery.sighting import Sighting
+from app.records import SuggestionRequest
+from app.storage.schema import suggestions
+
+KEPT_SECONDS = 7 * 86_400
+_SIGHTING = TypeAdapter(Sighting)
+_BY_ID = suggestions.c.id == bindparam("wanted")
+_RUNNING = select(suggestions.c.running).where(_BY_ID)
+
+
+class StoredSuggestion(NamedTuple):
+    id: str
+    request: SuggestionRequest
+    running: bool = False
+    degraded: Sequence[str] = ()
+    shown: Sequence[str] = ()
+    """Every tag, folded, that the uploader has been shown."""
+    reel_id: str | None = None
+    sighting: Sighting = Sighting()
+    error: ReeltagError | None = None
+
+
+def create(connection: Connection, suggestion: StoredSuggestion) -> None:
+    request = suggestion.request
+    row = {
+        "id": suggestion.id,
+        "user_id": request.user_id,
+        "created_at": time.time(),
+        "request": request.model_dump(exclude_defaults=True),
+        "running": suggestion.running,
+        "degraded": list(suggestion.degraded),
+        "shown": list(suggestion.shown),
+        "video_id": request.video_id,
+        "reel_id": suggestion.reel_id,
+    }
+    connection.execute(insert(suggestions), row)
+
+
+def find(connection: Connection, suggestion_id: str) -> StoredSuggestion | None:
+    row = connection.execute(select(suggestions).where(_BY_ID), {"wanted": suggestion_id}).first()
+    if row is None or row.created_at < time.time() - KEPT_SECONDS:
+        return None
+    return StoredSuggestion(
+        row.id,
+        SuggestionRequest.model_validate(row.request | {"video_id": row.video_id}),
+        row.running,
+        row.degraded,
+        row.shown,
+        row.reel_id,
+        _SIGHTING.validate_json(row.sighting) if row.sighting else Sighting(),
+        ReeltagError.restored(**row.error) if row.error else None,
+    )
+
+
+def is_running(connection: Connection, suggestion_id: str) -> bool:
+    return bool(connection.scalar(_RUNNING, {"wanted": suggestion_id}))
+
+
+def change(connection: Connection, suggestion_id: str, **columns: Any) -> None:
+    connection.execute(update(suggestions).where(_BY_ID), {"wanted": suggestion_id, **columns})
+
+
+def finish(connection: Connection, suggestion_id: str, sighting: Sighting, degraded: Sequence[str]) -> None:
+    change(
+        connection,
+        suggestion_id,
+        running=False,
+        degraded=list(degraded),
+        sighting=_SIGHTING.dump_json(sighting),
+    )
+
+
+def fail(connection: Connection, suggestion_id: str, error: ReeltagError) -> None:
+    problem = {"status": error.status, "title": error.title, "detail": str(error)}
+    change(connection, suggestion_id, running=False, error=problem)
+
+
+def of_user(connection: Connection, user_id: str) -> list[dict[str, Any]]:
+    query = select(*suggestions.c["id", "created_at", "request", "shown", "video_id", "reel_id"])
+    return [row._asdict() for row in connection.execute(query.where(suggestions.c.user_id == user_id))]
+
+
+def prune(connection: Connection) -> None:
+    connection.execute(delete(suggestions).where(suggestions.c.created_at < time.time() - KEPT_SECONDS))

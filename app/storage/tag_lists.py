@@ -1,0 +1,22 @@
+"""The operator's lists of tags."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from sqlalchemy import Connection, select
+
+from app.storage import changes
+from app.storage.changes import Change
+from app.storage.database import upsert
+from app.storage.schema import tag_lists
+
+TagList = Literal["blocklist", "closed-vocabulary"]
+
+
+def get(connection: Connection, name: TagList) -> list[str]:
+    return connection.scalar(select(tag_lists.c.tags).where(tag_lists.c.name == name)) or []
+
+
+def replace(connection: Connection, name: TagList, tags: Sequence[str]) -> None:
+    upsert(connection, tag_lists, [{"name": name, "tags": list(tags)}])
+    changes.log(connection, Change.TAG_LISTS)

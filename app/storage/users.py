@@ -1,0 +1,103 @@
+"""Subscriptions, dismissed and pinned tags, and what was taken of what was shown."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, func, select
+
+from app.records import Subscription
+from app.storage import changes
+from app.storage.changes import Change
+from app.storage.database import upsert
+from app.storage.schema import feedback, preferences, subscriptions
+
+Preference = Literal["dismissed", "pinned"]
+
+
+class Preferences(NamedTuple):
+    """Folded tags with their spellings."""
+
+    dismissed: dict[str, str]
+    pinned: dict[str, str]
+
+
+class Acceptance(NamedTuple):
+    videos: int
+    shown: int
+    taken: int
+
+    @property
+    def rate(self) -> float | None:
+        return self.taken / self.shown if self.shown else None
+
+
+def subscribe(connection: Connection, added: Sequence[Subscription]) -> None:
+    upsert(connection, subscriptions, [subscription.model_dump() for subscription in set(added)])
+    changes.log(connection, Change.SUBSCRIPTIONS, {subscription.user_id for subscription in added})
+
+
+def replace_subscriptions(connection: Connection, user_id: str, channel_ids: Iterable[str]) -> None:
+    connection.execute(delete(subscriptions).where(subscriptions.c.user_id == user_id))
+    upsert(
+        connection,
+        subscriptions,
+        [{"user_id": user_id, "channel_id": channel} for channel in set(channel_ids)],
+    )
+    changes.log(connection, Change.SUBSCRIPTIONS, [user_id])
+
+
+def subscriptions_of(
+    connection: Connection, user_ids: Sequence[str] | None = None
+) -> dict[str, Sequence[str]]:
+    query = select(subscriptions).order_by(*subscriptions.c)
+    if user_ids is not None:
+        query = query.where(subscriptions.c.user_id.in_(user_ids))
+    followed: dict[str, list[str]] = defaultdict(list)
+    for user_id, channel_id in connection.execute(query):
+        followed[user_id].append(channel_id)
+    return dict(followed)
+
+
+_PREFERENCES = (
+    select(preferences).where(preferences.c.user_id == bindparam("user")).order_by(preferences.c.tag)
+)
+
+
+def preferences_of(connection: Connection, user_id: str) -> Preferences:
+    found = Preferences({}, {})
+    for row in connection.execute(_PREFERENCES, {"user": user_id}):
+        getattr(found, row.kind)[row.tag] = row.spelling
+    return found
+
+
+def prefer(connection: Connection, user_id: str, kind: Preference, tags: Mapping[str, str]) -> None:
+    rows = [
+        {"user_id": user_id, "tag": tag, "spelling": spelling, "kind": kind} for tag, spelling in tags.items()
+    ]
+    upsert(connection, preferences, rows)
+
+
+def unprefer(connection: Connection, user_id: str, kind: Preference, tags: Iterable[str]) -> None:
+    theirs = preferences.c.user_id == user_id, preferences.c.kind == kind, preferences.c.tag.in_(list(tags))
+    connection.execute(delete(preferences).where(*theirs))
+
+
+def record_feedback(
+    connection: Connection, video_id: str, user_id: str, shown: list[str], taken: list[str]
+) -> None:
+    row = {"video_id": video_id, "user_id": user_id, "at": time.time(), "shown": shown, "taken": taken}
+    upsert(connection, feedback, [row | {"shown_count": len(shown), "taken_count": len(taken)}])
+
+
+def feedback_of(connection: Connection, user_id: str) -> list[dict[str, Any]]:
+    query = select(*feedback.c["video_id", "at", "shown", "taken"]).where(feedback.c.user_id == user_id)
+    return [row._asdict() for row in connection.execute(query.order_by(feedback.c.at))]
+
+
+def acceptance(connection: Connection, user_id: str | None = None) -> Acceptance:
+    query = select(func.count(), func.sum(feedback.c.shown_count), func.sum(feedback.c.taken_count))
+    if user_id is not None:
+        query = query.where(feedback.c.user_id == user_id)
+    return Acceptance(*(number or 0 for number in connection.execute(query).one()))

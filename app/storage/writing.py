@@ -1,0 +1,144 @@
+"""Writing and erasing videos and users. Call these inside `Database.revise`."""
+
+import time
+from collections.abc import Collection, Iterable, Sequence
+from enum import StrEnum
+from hashlib import blake2b
+
+from sqlalchemy import Connection, delete, select, update
+
+from app.corpus.video import Audience
+from app.records import VideoRecord
+from app.storage import changes, reels, schema, videos
+from app.storage.changes import Change
+from app.storage.database import batches, upsert
+from app.storage.videos import StoredVideo
+
+ERASURES_KEPT_SECONDS = 365 * 86_400
+
+
+class Outcome(StrEnum):
+    CREATED = "created"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+    IGNORED = "ignored"
+    """The stored state, or its deletion, is newer."""
+    INCOMPLETE = "incomplete"
+    """A new video has no `user_id`."""
+
+
+def _digest(kind: str, key: str) -> str:
+    return blake2b(f"{kind}:{key}".encode(), digest_size=16).hexdigest()
+
+
+def _erased_at(connection: Connection, records: Sequence[VideoRecord]) -> list[float]:
+    """When each record's video or user was last erased."""
+    digests = [(_digest("video", record.id), _digest("user", record.user_id or "")) for record in records]
+    wanted = schema.erasures.c.digest.in_({digest for pair in digests for digest in pair})
+    erased = {row.digest: row.at for row in connection.execute(select(schema.erasures).where(wanted))}
+    return [max(erased.get(digest, float("-inf")) for digest in pair) for pair in digests]
+
+
+def _merged(record: VideoRecord, stored: StoredVideo | None, now: float) -> StoredVideo:
+    given = {name: value for name, value in record.__dict__.items() if value is not None and name != "media"}
+    given |= {name: given[name].timestamp() for name in ("published_at", "updated_at") if name in given}
+    return (stored or StoredVideo(record.id, "", [], now))._replace(**given)
+
+
+def put(
+    connection: Connection, records: Sequence[VideoRecord], import_began: float | None = None
+) -> list[Outcome]:
+    """Merge a batch of records into what is stored.
+
+    A record without `updated_at` is as new as its request, or as the start of its import.
+    """
+    now = time.time()
+    before = videos.find(connection, (record.id for record in records))
+    after: dict[str, StoredVideo] = {}
+    outcomes = []
+    for number, (record, erased_at) in enumerate(zip(records, _erased_at(connection, records), strict=True)):
+        stored = after.get(record.id) or before.get(record.id)
+        merged = _merged(record, stored, now + number * 1e-6)  # undated videos keep their order
+        stated = record.updated_at.timestamp() if record.updated_at else import_began
+        if stated is not None and stated < ((stored.updated_at or stated) if stored else erased_at):
+            outcomes.append(Outcome.IGNORED)
+        elif not merged.user_id:
+            outcomes.append(Outcome.INCOMPLETE)
+        elif merged == stored:
+            outcomes.append(Outcome.UNCHANGED)
+        else:
+            outcomes.append(Outcome.UPDATED if stored else Outcome.CREATED)
+            stamp = round(max(now, merged.updated_at or now), 6)
+            after[record.id] = merged if stated is not None else merged._replace(updated_at=stamp)
+    upsert(connection, schema.videos, [video._asdict() for video in after.values()])
+
+    deferred = after.keys() - before.keys() if import_began is not None else set()
+    for kind, video_ids in ((Change.IMPORTED, deferred), (Change.VIDEOS, after.keys() - deferred)):
+        if video_ids:
+            changes.log(connection, kind, video_ids)
+    moved = [(before[key], after[key]) for key in after.keys() & before.keys()]
+    _forget(connection, {old.user_id for old, new in moved if _withdrawn(old, new)})
+    for old, new in moved:
+        if old.user_id != new.user_id:
+            _hand_over(connection, new)
+    return outcomes
+
+
+def _withdrawn(old: StoredVideo, new: StoredVideo) -> bool:
+    return old.user_id != new.user_id or Audience.of(new.visibility) < Audience.of(old.visibility)
+
+
+def _hand_over(connection: Connection, video: StoredVideo) -> None:
+    """A video that moves to another account takes its keyframes along, and leaves the rest behind."""
+    its_reels = schema.reels.c.id.in_([video.reel_id, video.next_reel_id])
+    connection.execute(update(schema.reels).where(its_reels).values(user_id=video.user_id))
+    for table in (schema.feedback, schema.suggestions):
+        connection.execute(delete(table).where(table.c.video_id == video.id))
+
+
+def _forget(connection: Connection, user_ids: Collection[str]) -> None:
+    """Take users out of every kept model. The next training fits them again from what remains."""
+    if user_ids:
+        connection.execute(delete(schema.model_users).where(schema.model_users.c.user_id.in_(user_ids)))
+        changes.log(connection, Change.FORGOTTEN, user_ids)
+
+
+def _mark_erased(connection: Connection, kind: str, keys: Iterable[str]) -> None:
+    now = round(time.time(), 6)
+    upsert(connection, schema.erasures, [{"digest": _digest(kind, key), "at": now} for key in keys])
+
+
+def erase_videos(connection: Connection, video_ids: Sequence[str]) -> int:
+    """Returns how many were stored. The others are marked too: their creation may still be on its way."""
+    erased = 0
+    for batch in batches(video_ids):
+        stored = videos.find(connection, batch).values()
+        connection.execute(delete(schema.videos).where(schema.videos.c.id.in_(batch)))
+        connection.execute(delete(schema.suggestions).where(schema.suggestions.c.video_id.in_(batch)))
+        reels.drop_unused(connection, [reel for v in stored for reel in (v.reel_id, v.next_reel_id) if reel])
+        _mark_erased(connection, "video", batch)
+        _forget(connection, {video.user_id for video in stored})
+        changes.log(connection, Change.VIDEOS, batch)
+        erased += len(stored)
+    return erased
+
+
+def erase_user(connection: Connection, user_id: str) -> None:
+    owned = select(schema.videos.c.id).where(schema.videos.c.user_id == user_id)
+    erase_videos(connection, connection.scalars(owned).all())
+    subscriptions = schema.subscriptions
+    followers = (
+        delete(subscriptions).where(subscriptions.c.channel_id == user_id).returning(subscriptions.c.user_id)
+    )
+    changes.log(connection, Change.SUBSCRIPTIONS, [user_id, *connection.scalars(followers)])
+    for table in (subscriptions, schema.preferences, schema.suggestions, schema.reels):
+        connection.execute(delete(table).where(table.c.user_id == user_id))
+    connection.execute(update(schema.jobs).where(schema.jobs.c.user_id == user_id).values(user_id=None))
+    _mark_erased(connection, "user", [user_id])
+    _forget(connection, [user_id])
+
+
+def prune_erasures(connection: Connection) -> None:
+    connection.execute(
+        delete(schema.erasures).where(schema.erasures.c.at < time.time() - ERASURES_KEPT_SECONDS)
+    )

@@ -1,0 +1,1 @@
+"""Fits a model to a replay of the site's uploads."""

@@ -1,0 +1,108 @@
+"""Fits each part of a model to replayed uploads."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import lightgbm
+import numpy as np
+
+from app.arrays import Floats
+from app.fusion.model import Model, Uploader
+from app.fusion.personal import Experience
+from app.fusion.thesis import Mix
+from app.fusion.trees import Trees, matrix
+from app.training.grid import GRID, best_mix, best_rule
+from app.training.replay import Replayed, Round
+
+_STAGES = 6
+_TREE_OPTIONS = {
+    "objective": "binary",
+    "max_bin": 127,
+    "feature_fraction": 0.5,
+    "lambda_l2": 20,
+    "min_data_in_leaf": 100,
+    "force_row_wise": True,
+    "deterministic": True,
+    "verbose": -1,
+}
+
+
+def with_experience(model: Model, uploads: Sequence[Replayed]) -> Model:
+    """The model, with these uploads added to what the personal weights rest on."""
+    site, uploaders = model.site, dict(model.uploaders)
+    for upload in uploads:
+        for first in upload.rounds[:1]:
+            gained = Experience.of_upload(first.scores, first.taken)
+            site = site.plus(gained)
+            known = uploaders.get(upload.user)
+            uploaders[upload.user] = Uploader(
+                upload.traits, known.experience.plus(gained) if known else gained
+            )
+    return replace(model, site=site, uploaders=uploaders)
+
+
+def with_thesis_weights(model: Model, uploads: Sequence[Replayed]) -> Model:
+    by_score, by_rank = np.zeros((2, len(GRID)))
+    oracles: dict[str, list[Floats]] = defaultdict(list)
+    for upload in uploads:
+        if upload.trial.taken.any():
+            by_score += upload.trial.on_grid(by_rank=False)
+            by_rank += (precisions := upload.trial.on_grid(by_rank=True))
+            if precisions.max() > 0:
+                oracles[upload.user].append(GRID[precisions >= precisions.max() - 1e-9].mean(axis=0))
+    uploaders = {
+        user: known._replace(best_mix=Mix(*np.mean(oracles[user], axis=0).tolist()))
+        if user in oracles
+        else known
+        for user, known in model.uploaders.items()
+    }
+    return replace(
+        model,
+        rule=best_rule([upload.trial for upload in uploads]),
+        rank_mix=best_mix(by_rank),
+        score_mix=best_mix(by_score),
+        by_rank=bool(by_rank.max() >= by_score.max()),
+        uploaders=uploaders,
+    )
+
+
+def weighted_rounds(uploads: Sequence[Replayed]) -> Iterator[tuple[Round, Floats]]:
+    """Each round with its uploader's weights, as fitted to older uploads alone."""
+    model = Model()
+    times = np.array([upload.time for upload in uploads])
+    starts = np.unique(times.searchsorted(times[:: max(len(times) // _STAGES, 1)])).tolist()
+    for start, stop in zip(starts, [*starts[1:], len(uploads)], strict=True):
+        for upload in uploads[start:stop]:
+            weights = model.weights(upload.user, upload.standing_traits).own
+            yield from ((one, weights) for one in upload.rounds)
+        model = with_experience(model, uploads[start:stop])
+
+
+class Examples:
+    """The candidates of many rounds, as one table."""
+
+    def __init__(self, rounds: Sequence[tuple[Round, Floats]]) -> None:
+        summed = rounds[0][0].columns(rounds[0][1]).keys()
+        self.names = sorted({name for names in {one.names for one, _ in rounds} for name in names} | summed)
+        self.bounds = np.cumsum([0, *(len(one.kept) for one, _ in rounds)])
+        self.table = np.zeros((self.bounds[-1], len(self.names)), np.float32)
+        for (one, weights), start, stop in zip(rounds, self.bounds, self.bounds[1:], strict=False):
+            self.table[start:stop] = matrix(one.columns(weights), self.names)
+        self.taken = np.concatenate([one.taken[one.kept] for one, _ in rounds])
+        self.importance = np.concatenate([one.importance for one, _ in rounds])
+        self.say = np.repeat([one.say for one, _ in rounds], np.diff(self.bounds))
+        self.columns = dict(zip(self.names, self.table.T, strict=True))
+
+    def boosted(
+        self, rounds: int, leaves: int, rate: float, threads: int, on_top_of: Trees | None = None
+    ) -> Trees:
+        data = lightgbm.Dataset(
+            self.table,
+            self.taken,
+            weight=self.importance,
+            init_score=on_top_of.log_odds(self.columns, threads) if on_top_of else None,
+            feature_name=self.names,
+        )
+        options = _TREE_OPTIONS | {"num_leaves": leaves, "learning_rate": rate, "num_threads": threads}
+        return Trees(lightgbm.train(options, data, rounds).model_to_string())

@@ -1,0 +1,46 @@
+"""Fits the general ranker, which must serve any site with any inputs, to the logs of several sites."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from app.arrays import Floats
+from app.corpus.corpus import Corpus
+from app.corpus.video import Audience
+from app.fusion.trees import Trees
+from app.gallery.gallery import Gallery, Pictured
+from app.training.archive import Archive
+from app.training.fitting import Examples, weighted_rounds
+from app.training.replay import Round, replay
+from app.training.train import rounds_for, split
+
+_YOUNG_SITES = ((30, Audience.PUBLIC),) * 6 + ((120, Audience.PUBLIC), (300, Audience.UNSTATED))
+
+
+def _young_sites(archive: Archive) -> Iterator[Archive]:
+    """Stretches of the log, each replayed as a site that starts empty."""
+    stop = len(archive.uploads)
+    for size, audience in _YOUNG_SITES:
+        stretch = archive.uploads[max(stop - size, 0) : max(stop, 0)]
+        uploads = [upload._replace(video=upload.video._replace(audience=audience)) for upload in stretch]
+        stop -= size
+        if lookout := archive.lookout:
+            lookout = replace(lookout, gallery=Gallery(lookout.space))
+            pictured = (upload for upload in uploads if upload.vectors is not None)
+            lookout.gallery.put(Pictured(v.id, v.owner, True, v.time, vectors) for v, _, vectors in pictured)  # type: ignore[arg-type]
+        if uploads:
+            yield Archive(Corpus(upload.video for upload in uploads), uploads, lookout)
+
+
+def rounds_of(archive: Archive, progress: Callable[[str], None]) -> list[tuple[Round, Floats]]:
+    """Leaves out the uploads that a training on this log would check on, so that its check stays fair."""
+    whole = replace(archive, uploads=split(archive.uploads)[0])
+    rounds: list[tuple[Round, Floats]] = []
+    for site in (whole, *_young_sites(whole)):
+        progress(f"Replaying {len(site.uploads):,} uploads")
+        repeats = rounds_for(len(whole.uploads)) if site is whole else 1
+        rounds += weighted_rounds(list(replay(site, site.uploads, repeats, thin=True)))
+    return rounds
+
+
+def fit(rounds: Sequence[tuple[Round, Floats]], threads: int) -> Trees:
+    return Examples(rounds).boosted(250, 63, 0.09, threads)

@@ -1,0 +1,102 @@
+"""Replays uploads, once, into the table that all fitting and checking reads."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from app.arrays import Floats, Ints, Mask
+from app.fusion.candidates import candidates
+from app.fusion.features import features, with_weighted_sum
+from app.fusion.model import Model
+from app.fusion.ranker import starter_say
+from app.fusion.similar_users import traits
+from app.fusion.trees import matrix
+from app.gallery.sighting import Sighting
+from app.signals.query import Query
+from app.training.archive import Archive, Upload
+from app.training.grid import Trial, trial
+
+_UNTRAINED = Model()
+
+
+@dataclass(frozen=True)
+class Round:
+    """The ranker's candidates for one upload, with some of its inputs."""
+
+    scores: Floats
+    taken: Mask
+    say: float
+    kept: Ints
+    """The candidates whose features are kept. Most unlikely ones that were not taken are left out."""
+    importance: Floats
+    """How many candidates each kept one stands for."""
+    names: tuple[str, ...]
+    values: Floats
+
+    def columns(self, weights: Floats) -> dict[str, Floats]:
+        summed = with_weighted_sum({}, self.scores, weights)
+        return dict(zip(self.names, self.values.T, strict=True)) | {
+            k: v[self.kept] for k, v in summed.items()
+        }
+
+
+class Replayed(NamedTuple):
+    user: str
+    time: float
+    traits: Floats
+    trial: Trial
+    rounds: list[Round]
+
+    @property
+    def standing_traits(self) -> Floats:
+        return self.traits * [1, np.nan, np.nan, 1, 1]
+
+
+def withheld(query: Query, upload: Upload, dice: random.Random) -> Query:
+    """The same upload at another moment of filling in the form."""
+    form, tags = query.form, upload.video.tags
+    if dice.random() < 0.6:
+        form = replace(form, title="", description=form.description if dice.random() < 0.1 else "")
+    elif dice.random() < 0.6:
+        form = replace(form, description="")
+    if len(tags) > 1 and dice.random() < 0.25:
+        form = replace(form, tags=dice.sample(tags, dice.randint(1, min(len(tags) - 1, 5))))
+    keeps_pictures = dice.random() < (0.5 if form.title else 0.85)
+    return Query(query.view, form, query.sighting if keeps_pictures else Sighting())
+
+
+def play(query: Query, truth: frozenset[str], thinning: np.random.Generator | None) -> Round | None:
+    found = candidates(query)
+    if not found.tags:
+        return None
+    taken = np.fromiter((tag in truth for tag in found.tags), bool)
+    chance = np.ones(len(taken))
+    kept = np.arange(len(taken))
+    if thinning:
+        total = found.scores @ _UNTRAINED.site_weights
+        chance = np.where(taken, 1, np.clip(np.maximum(5 * total, total / (total.max() + 1e-9)), 0.12, 1))
+        kept = np.flatnonzero(thinning.random(len(taken)) < chance)
+    columns = features(query, found)
+    values = matrix(columns, list(columns))[kept]
+    return Round(found.scores, taken, starter_say(query), kept, 1 / chance[kept], tuple(columns), values)
+
+
+def replay(archive: Archive, uploads: Sequence[Upload], rounds: int, thin: bool) -> Iterator[Replayed]:
+    """The first round of an upload mostly has all its inputs. Further rounds have some withheld."""
+    for upload in uploads:
+        dice = random.Random(upload.video.id)
+        thinning = np.random.default_rng(dice.getrandbits(64)) if thin else None
+        query, truth = archive.query(upload), upload.truth
+        first = withheld(query, upload, dice) if rounds == 1 and dice.random() < 0.25 else query
+        queries = [first, *(withheld(query, upload, dice) for _ in range(rounds - 1))]
+        inputs = [(one.form, bool(one.sighting.seconds)) for one in queries]
+        played = [
+            play(one, truth, thinning) for at, one in enumerate(queries) if inputs.index(inputs[at]) == at
+        ]
+        video = upload.video
+        yield Replayed(
+            video.owner, video.time, traits(query), trial(query, truth), list(filter(None, played))
+        )

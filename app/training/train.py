@@ -1,0 +1,110 @@
+"""Fits a new model, and checks it on uploads that neither it nor the current one was fitted to."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+import numpy as np
+
+from app.fusion.model import Model
+from app.fusion.ranker import chances
+from app.fusion.trees import shipped
+from app.training.archive import Archive, Upload
+from app.training.fitting import Examples, weighted_rounds, with_experience, with_thesis_weights
+from app.training.grid import average_precision
+from app.training.replay import Replayed, replay
+
+SAMPLE = 5_000
+"""The newest uploads that are replayed."""
+LEAST_FITTED = 40
+LEAST_CHECKED = 10
+_MOST_CHECKED = 700
+_LEAST_FOR_TREES = 200
+Progress = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    message: str
+    model: Model | None = None
+    """The model to switch to, if any."""
+    fitted: int = 0
+    checked: int = 0
+    figures: dict[str, dict[str, float]] = field(default_factory=dict)
+    """Each part's average precision on the checked uploads: of the current model, and of the new one."""
+
+
+def split(uploads: Sequence[Upload], after: float = -np.inf) -> tuple[Sequence[Upload], Sequence[Upload]]:
+    """Uploads to fit to, and the newest to check on, which are later than those and than `after`."""
+    if not uploads:
+        return [], []
+    times = np.array([upload.video.time for upload in uploads])
+    boundary = times[-min(max(len(times) // 7, LEAST_CHECKED), _MOST_CHECKED, len(times))]
+    at = int(max(times.searchsorted(boundary), times.searchsorted(after, "right")))
+    return uploads[:at], uploads[at:][-2 * _MOST_CHECKED :]
+
+
+def rounds_for(uploads: int) -> int:
+    """A small site replays each upload several times, with different inputs."""
+    return int(np.clip(SAMPLE // max(uploads, 1), 1, 3))
+
+
+def _ranker_precision(model: Model, checked: Sequence[Replayed], threads: int) -> float:
+    rounds = [(one, model.weights(up.user, up.standing_traits).own) for up in checked for one in up.rounds]
+    if not rounds:
+        return 0
+    examples = Examples(rounds)
+    scores = chances(examples.columns, model.trees, examples.say, threads)
+    ranked = (
+        examples.taken[a:b][np.argsort(-scores[a:b], kind="stable")] for a, b in pairwise(examples.bounds)
+    )
+    return float(np.mean([average_precision(hits) for hits in ranked]))
+
+
+def _thesis_precisions(model: Model, checked: Sequence[Replayed]) -> dict[str, float]:
+    mix = model.rank_mix if model.by_rank else model.score_mix
+    return {
+        "rule": float(np.mean([upload.trial.of_rules([model.rule]) for upload in checked])),
+        "weighted-sum": float(np.mean([upload.trial.of_mix(mix, model.by_rank) for upload in checked])),
+    }
+
+
+def train(archive: Archive, current: Model, threads: int, progress: Progress) -> Outcome:
+    older, newest = split(archive.uploads, current.fitted_until)
+    if len(older) < LEAST_FITTED or len(newest) < LEAST_CHECKED:
+        return Outcome(
+            f"Too little data, so the current model stays. Training needs {LEAST_FITTED} tagged uploads "
+            f"to fit to and {LEAST_CHECKED} later ones to check on; "
+            f"there are {len(older)} and {len(newest)}."
+        )
+    replayed: list[Replayed] = []
+    for uploads, thin in ((older, True), (newest, False)):
+        for upload in replay(archive, uploads, rounds_for(len(archive.uploads)), thin):
+            if len(replayed) % 100 == 0:
+                progress(f"Replaying uploads: {len(replayed):,} of {len(older) + len(newest):,}")
+            replayed.append(upload)
+    fitted, checked = replayed[: len(older)], replayed[len(older) :]
+
+    progress("Fitting weights")
+    new = with_thesis_weights(with_experience(Model(fitted_until=fitted[-1].time), fitted), fitted)
+    options = [replace(new, trees=current.trees)]
+    if len(fitted) >= _LEAST_FOR_TREES and (rounds := list(weighted_rounds(fitted))):
+        progress("Fitting the ranker")
+        options.insert(0, replace(new, trees=Examples(rounds).boosted(80, 24, 0.06, threads, shipped())))
+
+    progress("Checking on the newest uploads")
+    precisions = [_ranker_precision(option, checked, threads) for option in options]
+    new = options[int(np.argmax(precisions))]
+    before = _thesis_precisions(current, checked) | {"ranker": _ranker_precision(current, checked, threads)}
+    after = _thesis_precisions(new, checked) | {"ranker": max(precisions)}
+    figures = {name: {"current": round(before[name], 4), "new": round(after[name], 4)} for name in before}
+    if after["rule"] < before["rule"]:
+        new = replace(new, rule=current.rule)
+    if after["weighted-sum"] < before["weighted-sum"]:
+        new = replace(new, rank_mix=current.rank_mix, score_mix=current.score_mix, by_rank=current.by_rank)
+    result = f"{after['ranker']:.4f} against {before['ranker']:.4f} on the newest {len(checked):,} uploads"
+    if after["ranker"] < before["ranker"]:
+        return Outcome(
+            f"The current model stays: the new one scored {result}.", None, len(fitted), len(checked), figures
+        )
+    return Outcome(f"The new model scored {result}.", new, len(fitted), len(checked), figures)

@@ -1,0 +1,94 @@
+"""The worker process that `reeltag serve` starts, wakes and restarts."""
+
+import logging
+import os
+import signal
+from collections.abc import Mapping
+from multiprocessing.synchronize import Semaphore
+from threading import Event, Thread
+from typing import Self
+
+from app.errors import Unavailable
+from app.logs import configure_logging
+from app.processes import SPAWN, die_with_parent
+from app.settings import Settings
+from app.storage.jobs import Queue
+from app.threads import repeat
+
+log = logging.getLogger(__name__)
+_GRACE_SECONDS = 10
+
+
+def _work(settings: Settings, bells: Mapping[Queue, Semaphore], ready: Semaphore) -> None:
+    from app.service.eyes import Eyes  # the API process never loads the model runtime
+    from app.service.site import open_site
+    from workers.worker import Worker
+
+    die_with_parent()
+    configure_logging()
+    with open_site(settings, lambda queue: bells[queue].release()) as site, Eyes(site) as eyes:
+        worker = Worker(site, eyes)
+        signal.signal(signal.SIGTERM, lambda *_: worker.stopping.set())
+        worker.start_chores()
+
+        def serve(queue: Queue) -> Thread:
+            def answer() -> None:
+                bells[queue].acquire(timeout=1)
+                worker.drain(queue)
+
+            return repeat(answer, 0, worker.stopping)
+
+        uploads = [serve(Queue.UPLOADS) for _ in range(settings.lanes + 1)]
+        serve(Queue.MEDIA)
+        serve(Queue.TRAINING)
+        ready.release()
+        worker.stopping.wait()
+        for _ in uploads:
+            bells[Queue.UPLOADS].release()
+        for thread in uploads:
+            thread.join(_GRACE_SECONDS / len(uploads))
+        worker.retire()
+    os._exit(0)  # without waiting for a training, which ends with this process
+
+
+class Supervisor:
+    """Semaphores carry the wake-ups, since a process that is killed cannot leave one locked."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._bells = {queue: SPAWN.Semaphore(0) for queue in Queue}
+        self._ready = SPAWN.Semaphore(0)
+        self._stopping = Event()
+        self._keeper: Thread | None = None
+
+    def ring(self, queue: Queue) -> None:
+        self._bells[queue].release()
+
+    def _start(self) -> None:
+        self._process = SPAWN.Process(
+            target=_work, args=(self._settings, self._bells, self._ready), name="worker"
+        )
+        self._process.start()
+
+    def _keep_alive(self) -> None:
+        if not self._process.is_alive():
+            log.warning("The worker ended with code %s, and is restarted", self._process.exitcode)
+            self._start()
+
+    def wait_until_ready(self) -> None:
+        while not self._ready.acquire(timeout=0.2):
+            if not self._process.is_alive():
+                raise Unavailable("The worker could not start. The lines above have the cause.")
+        self._keeper = repeat(self._keep_alive, 1, self._stopping)
+
+    def __enter__(self) -> Self:
+        self._start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        if self._keeper:
+            self._keeper.join()
+        self._process.terminate()
+        self._process.join(_GRACE_SECONDS + 2)
+        self._process.kill()
