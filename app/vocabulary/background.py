@@ -26,6 +26,7 @@ BLANK_COSINE = 0.83
 
 @dataclass(frozen=True)
 class Background:
+    space: str
     picture: Floats
     """The mean frame vector."""
     axes: Floats
@@ -36,13 +37,14 @@ class Background:
     """Vectors of pictures that show nothing: flat colours, noise, test patterns."""
 
     @classmethod
-    def fit(cls, frames: Floats, texts: Floats, blanks: Floats) -> "Background":
+    def fit(cls, space: str, frames: Floats, texts: Floats, blanks: Floats) -> "Background":
         variances, axes = np.linalg.eigh(np.cov(frames.T))
         axes = (axes[:, -AXES:] * np.sqrt(variances[-AXES:].clip(0))).T
-        return cls(frames.mean(axis=0), axes, texts.mean(axis=0), blanks)
+        return cls(space, frames.mean(axis=0), axes, texts.mean(axis=0), blanks)
 
     def save(self, path: Path) -> None:
-        np.savez_compressed(path, **{name: rows.astype(np.float16) for name, rows in vars(self).items()})
+        arrays = {name: rows.astype(np.float16) for name, rows in vars(self).items() if name != "space"}
+        np.savez_compressed(path, space=self.space, **arrays)
 
     def probes(self, texts: Floats) -> Floats:
         """For each text, a row whose product with a centred frame is the evidence for that text."""
@@ -57,7 +59,24 @@ class Background:
         return kept, np.asarray(frames[kept] - self.picture, np.float32)
 
 
+class Uncorrected:
+    """For a model whose ordinary pictures were never measured: raw cosines are the evidence."""
+
+    def probes(self, texts: Floats) -> Floats:
+        return texts / TYPICAL_SPREAD
+
+    def telling(self, frames: Floats) -> tuple[Ints, Floats]:
+        return np.arange(len(frames)), frames
+
+
 @cache
 def background() -> Background:
+    """The default model's."""
     with np.load(SHIPPED) as stored:
-        return Background(**{name: rows.astype(np.float32) for name, rows in stored.items()})
+        arrays = {name: rows.astype(np.float32) for name, rows in stored.items() if name != "space"}
+        return Background(str(stored["space"]), **arrays)
+
+
+def correction(space: str | None) -> Background | Uncorrected:
+    """For the vectors of one encoder; None stands for the default model."""
+    return background() if space in (None, background().space) else Uncorrected()

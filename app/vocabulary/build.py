@@ -29,4 +29,5 @@ def fit_background(media: Sequence[Path], encoder: Encoder, vocabulary: Vocabula
         raise InvalidInput(f"{len(media)} files are too few to measure bias. Give more than {AXES}.")
     with Decoder() as decoder:
         frames = [encoder.encode([frame.picture() for frame in decoder.keyframes([path])]) for path in media]
-    return Background.fit(np.vstack(frames), vocabulary.vectors, encoder.encode(list(blank_pictures())))
+    blanks = encoder.encode(list(blank_pictures()))
+    return Background.fit(encoder.name, np.vstack(frames), vocabulary.vectors, blanks)

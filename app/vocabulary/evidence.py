@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from app.arrays import Floats, Ints
-from app.vocabulary.background import background
+from app.vocabulary.background import correction
 from app.vocabulary.guard import could_taunt
 
 Embed: TypeAlias = Callable[[Sequence[str]], Floats]
@@ -29,11 +29,11 @@ def embed_prompts(phrases: Sequence[str], embed: Embed) -> Floats:
     return embed([PROMPT.format(phrase) for phrase in phrases])
 
 
-def weigh(probes: Floats, frames: Floats) -> Evidence | None:
+def weigh(probes: Floats, frames: Floats, space: str | None) -> Evidence | None:
     """The evidence for each row of `Background.probes`; None if no frame shows anything."""
     if not len(probes) or not len(frames):
         return None
-    kept, centred = background().telling(frames)
+    kept, centred = correction(space).telling(frames)
     if not len(kept):
         return None
     scores = np.ascontiguousarray((probes @ centred.T).T)  # reducing along long rows is much faster

@@ -6,25 +6,30 @@ import numpy as np
 
 from app.arrays import Floats
 from app.gallery.sighting import Seen
-from app.vocabulary.background import background
+from app.vocabulary.background import background, correction
 from app.vocabulary.evidence import Embed, best, chance, embed_prompts, is_safe, weigh
 
 
-def tag_vectors(tags: Sequence[str], embed: Embed) -> Floats:
+def tag_vectors(tags: Sequence[str], embed: Embed, space: str | None = None) -> Floats:
     """A row for each tag with its bias correction folded in, so not of unit length.
 
     A row depends on its tag alone: rows may be stored one by one and stacked in any order.
+    `space` names the encoder, here and in `match_tags`, unless it is the default model.
     """
     if not tags:
         return np.empty((0, len(background().text)), np.float32)
-    return background().probes(embed_prompts(tags, embed))
+    return correction(space).probes(embed_prompts(tags, embed))
 
 
 def match_tags(
-    tags: Sequence[str], tag_vectors: Floats, frame_vectors: Floats, limit: int = 200
+    tags: Sequence[str],
+    tag_vectors: Floats,
+    frame_vectors: Floats,
+    limit: int = 200,
+    space: str | None = None,
 ) -> list[Seen]:
     """The tags that one video's keyframes support most, best first."""
-    evidence = weigh(tag_vectors, frame_vectors)
+    evidence = weigh(tag_vectors, frame_vectors, space)
     if evidence is None:
         return []
     top = best(evidence.scores, limit)

@@ -14,7 +14,7 @@ from app.encoders.base import unit_rows
 from app.errors import Conflict
 from app.gallery.sighting import Seen
 from app.tags import fold
-from app.vocabulary.background import background
+from app.vocabulary.background import correction
 from app.vocabulary.evidence import best, chance, is_safe, weigh
 from app.vocabulary.wordlist import Term
 
@@ -40,7 +40,7 @@ class Vocabulary:
         """`vectors` holds a unit row for each term, from the encoder that `space` names."""
         self.space, self.terms, self.vectors = space, tuple(terms), vectors
         self._rows = {fold(term.tag): row for row, term in enumerate(terms)}
-        self._probes = background().probes(vectors)
+        self._probes = correction(space).probes(vectors)
         self._words = [_stems(tag) for tag in self._rows]
         self._priors = np.array([_prior(term) for term in terms], np.float32)
         self._broader = [[self._rows[tag] for tag in term.broader if tag in self._rows] for term in terms]
@@ -78,7 +78,7 @@ class Vocabulary:
 
     def match(self, vectors: Floats) -> list[Seen]:
         """The terms that fit one video's keyframe vectors, best first."""
-        evidence = weigh(self._probes, vectors)
+        evidence = weigh(self._probes, vectors, self.space)
         if evidence is None:
             return []
         scores = self._with_broader(evidence.scores) + self._priors

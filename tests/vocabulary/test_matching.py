@@ -40,6 +40,7 @@ def own_list(tmp_path, text, space=STARTER.space):
 def test_shipped_vectors_agree_with_the_word_lists():
     assert list(STARTER.terms) == read_terms(STARTER_LISTS), "run `reeltag rebuild-vocabulary`"
     assert STARTER.vectors.shape == (len(STARTER.terms), len(background().picture))
+    assert STARTER.space == background().space
 
 
 def test_each_subject_is_found_with_the_frame_that_shows_it():
@@ -93,7 +94,7 @@ def test_an_empty_list_is_refused(tmp_path):
 
 
 def test_a_site_tags_score_does_not_depend_on_the_other_tags():
-    site, frames = ["pizza", "Posaune", "elephant", "sushi"], showing("trombone")
+    site, frames = ["pizza", "Posaune", "giraffe", "sushi"], showing("trombone")
     among = match_tags(site, tag_vectors(site, embed), frames, limit=3)
     (alone,) = match_tags(["Posaune"], tag_vectors(["Posaune"], embed), frames)
     assert len(among) == 3
@@ -103,7 +104,7 @@ def test_a_site_tags_score_does_not_depend_on_the_other_tags():
 
 def test_a_text_close_to_every_picture_gains_nothing_from_it():
     frames = np.random.default_rng(0).normal(size=(400, 128)) * 0.02 + np.eye(128)[0]
-    fitted = Background.fit(frames, texts=np.zeros((1, 128)), blanks=np.zeros((1, 128)))
+    fitted = Background.fit("toy", frames, texts=np.zeros((1, 128)), blanks=np.zeros((1, 128)))
     _, centred = fitted.telling(frames)
     evidence = centred @ fitted.probes(np.eye(128)[:2]).T
     assert evidence.mean(axis=0) == pytest.approx([0, 0], abs=1e-4)
@@ -117,3 +118,9 @@ def test_a_word_that_could_insult_needs_strong_evidence(tmp_path, tag, offered_o
     for match in (own_list(tmp_path, tag).match, lambda frames: match_tags([tag], probe, frames)):
         assert bool(match(hint)) == offered_on_a_hint
         assert tags(match(proof)) == [tag]
+
+
+def test_another_model_is_not_corrected_with_the_default_models_statistics(tmp_path):
+    (tmp_path / "own.txt").write_text("cat\ndog")
+    other = build([tmp_path / "own.txt"], lambda prompts: np.eye(4)[: len(prompts)], "siglip:small")
+    assert tags(other.match(np.array([[0, 0.1, 0.995, 0]]))) == ["dog"]
