@@ -21,6 +21,38 @@ class Seen(NamedTuple):
     keyframe: int
 
 
+class Link(NamedTuple):
+    """A tag's place in a category."""
+
+    tag: str
+    category: str
+    videos: Sequence[str] = ()
+    """If descriptions are all that say so, their videos."""
+
+
+class Recognised(NamedTuple):
+    """A classifier's verdict on the upload."""
+
+    tag: str
+    chance: float
+    error: float
+    """The classifier's equal-error rate."""
+    passed: bool
+    """Whether the chance reaches the classifier's threshold."""
+    sense: str
+    keyframe: int | None
+    broader: Link | None = None
+    """For a proper name, what to offer instead."""
+
+
+class Placed(NamedTuple):
+    """A category that the upload may belong to."""
+
+    links: Sequence[Link]
+    scores: Sequence[float]
+    """Of each link's classifier."""
+
+
 @dataclass(frozen=True)
 class Sighting:
     seconds: Sequence[float | None] = ()
@@ -33,3 +65,9 @@ class Sighting:
     """Terms of the starter vocabulary."""
     site_tags: Sequence[Seen] = ()
     """The site's own tags, matched by the text tower."""
+    recognised: Sequence[Recognised] = ()
+    placed: Sequence[Placed] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.seconds and not self.recognised

@@ -27,6 +27,8 @@ class Change(StrEnum):
     TAG_LISTS = "tag lists"
     SPACE = "space"
     TAG_VECTORS = "tag vectors"
+    CLASSIFIERS = "classifiers"
+    """They, their categories or the is-a pairs."""
 
 
 Changed = dict[Change, set[str]]

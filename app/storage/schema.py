@@ -189,6 +189,59 @@ model_users = Table(
     _required("data", LargeBinary),
 )
 
+summaries = Table(  # of a reel's sound, and its descriptor
+    "summaries",
+    metadata,
+    _part_of("reel_id", "reels.id"),
+    Column("kind", _Key, primary_key=True),
+    _required("data", LargeBinary),
+)
+
+codebooks = Table(
+    "codebooks",
+    metadata,
+    Column("kind", _Key, primary_key=True),
+    _required("data", LargeBinary),
+)
+
+classifiers = Table(
+    "classifiers",
+    metadata,
+    Column("sense", _Key, primary_key=True),
+    Column("tag", _Key, primary_key=True),
+    Column("space", _Key),  # of the keyframe vectors that it reads, if it reads any
+    _required("parameters", LargeBinary),
+    _required("figures", _Json),
+)
+
+pairs = Table(  # an instance is a member of a category
+    "pairs",
+    metadata,
+    Column("source", _Key, primary_key=True),
+    Column("instance", _Key, primary_key=True, index=True),
+    Column("category", _Key, primary_key=True, index=True),
+    _required("frequency", Double),
+    _required("patterns", Integer),
+    _required("proper", Boolean),
+    Column("video_id", ForeignKey("videos.id", ondelete="CASCADE"), index=True),  # whose description says so
+)
+
+categories = Table(
+    "categories",
+    metadata,
+    Column("name", _Key, primary_key=True),
+    _required("tags", _Json),
+    _required("disagreement", Double),
+)
+
+category_videos = Table(
+    "category_videos",
+    metadata,
+    _part_of("category", "categories.name"),
+    Column("video_id", ForeignKey("videos.id", ondelete="CASCADE"), primary_key=True, index=True),
+    _required("score", Double),
+)
+
 jobs = Table(
     "jobs",
     metadata,

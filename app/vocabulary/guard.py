@@ -39,10 +39,14 @@ def is_term(tag: str) -> bool:
 def is_harmless(tag: str) -> bool:
     """Whether a folded tag is known to name nobody, insult nobody and guess nothing sensitive."""
     words = _words(tag)
-    if not 0 < len(words) <= _LONGEST_TAG:
-        return False
+    return 0 < len(words) <= _LONGEST_TAG and not is_denied(tag) and _made_of_allowed(words)
+
+
+def is_denied(tag: str) -> bool:
+    """Whether a folded tag holds a phrase that is known to be insulting or sensitive."""
+    words = _words(tag)
     runs = (words[start:end] for end in range(len(words) + 1) for start in range(end))
-    return _lists().denied.isdisjoint(runs) and _made_of_allowed(words)
+    return not _lists().denied.isdisjoint(runs)
 
 
 @lru_cache(maxsize=1 << 16)

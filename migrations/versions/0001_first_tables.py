@@ -13,6 +13,13 @@ KEY = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 
 def upgrade() -> None:
     op.create_table(
+        "categories",
+        sa.Column("name", KEY, nullable=False),
+        sa.Column("tags", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("disagreement", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
         "changes",
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("at", sa.Double(), nullable=False),
@@ -20,6 +27,21 @@ def upgrade() -> None:
         sa.Column("keys", sa.JSON(none_as_null=True), nullable=False),
     )
     op.create_index("ix_changes_revision", "changes", ["revision"])
+    op.create_table(
+        "classifiers",
+        sa.Column("sense", KEY, nullable=False),
+        sa.Column("tag", KEY, nullable=False),
+        sa.Column("space", KEY, nullable=True),
+        sa.Column("parameters", sa.LargeBinary(), nullable=False),
+        sa.Column("figures", sa.JSON(none_as_null=True), nullable=False),
+        sa.PrimaryKeyConstraint("sense", "tag"),
+    )
+    op.create_table(
+        "codebooks",
+        sa.Column("kind", KEY, nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("kind"),
+    )
     op.create_table(
         "erasures",
         sa.Column("digest", KEY, nullable=False),
@@ -147,6 +169,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "category_videos",
+        sa.Column("category", KEY, nullable=False),
+        sa.Column("video_id", KEY, nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["category"], ["categories.name"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["video_id"], ["videos.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("category", "video_id"),
+    )
+    op.create_index("ix_category_videos_video_id", "category_videos", ["video_id"])
+    op.create_table(
         "feedback",
         sa.Column("video_id", KEY, nullable=False),
         sa.Column("user_id", KEY, nullable=False),
@@ -177,6 +209,29 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("version", "user_id"),
     )
     op.create_index("ix_model_users_user_id", "model_users", ["user_id"])
+    op.create_table(
+        "pairs",
+        sa.Column("source", KEY, nullable=False),
+        sa.Column("instance", KEY, nullable=False),
+        sa.Column("category", KEY, nullable=False),
+        sa.Column("frequency", sa.Double(), nullable=False),
+        sa.Column("patterns", sa.Integer(), nullable=False),
+        sa.Column("proper", sa.Boolean(), nullable=False),
+        sa.Column("video_id", KEY, nullable=True),
+        sa.ForeignKeyConstraint(["video_id"], ["videos.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("source", "instance", "category"),
+    )
+    op.create_index("ix_pairs_category", "pairs", ["category"])
+    op.create_index("ix_pairs_instance", "pairs", ["instance"])
+    op.create_index("ix_pairs_video_id", "pairs", ["video_id"])
+    op.create_table(
+        "summaries",
+        sa.Column("reel_id", KEY, nullable=False),
+        sa.Column("kind", KEY, nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["reel_id"], ["reels.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("reel_id", "kind"),
+    )
     op.create_table(
         "tag_vectors",
         sa.Column("space", KEY, nullable=False),
