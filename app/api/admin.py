@@ -1,6 +1,6 @@
 """Routes for the operator."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Response
@@ -15,9 +15,11 @@ from app.storage.tag_lists import TagList
 router = APIRouter(prefix="/admin", tags=["Admin"])
 
 
-class JobReply(BaseModel):
+class _Reply(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
+
+class JobReply(_Reply):
     id: str
     kind: str
     status: Status
@@ -28,9 +30,29 @@ class JobReply(BaseModel):
     error: str | None
 
 
-class ModelVersion(BaseModel):
-    model_config = ConfigDict(from_attributes=True)
+class Size(_Reply):
+    videos: int
+    with_keyframes: int
+    uploaders: int
 
+
+class AcceptanceDay(_Reply):
+    day: date = Field(description="In UTC.")
+    videos: int = Field(description="Confirmed with a `suggestion_id`.")
+    shown: int
+    taken: int
+
+
+class Overview(_Reply):
+    size: Size
+    workers: int
+    busiest_uploaders: list[str]
+    acceptance: list[AcceptanceDay] = Field(description="The last 90 days, oldest first.")
+    retraining: JobReply | None = Field(description="The latest, if there was one within seven days.")
+    evaluation: JobReply | None = Field(description="The latest, if there was one within seven days.")
+
+
+class ModelVersion(_Reply):
     version: int = Field(description="0 is the shipped model.")
     created_at: datetime
     active: bool
@@ -48,6 +70,12 @@ class Tags(Record):
 def _started(job: Job, response: Response) -> JobReply:
     response.headers["Location"] = f"/admin/jobs/{job.id}"
     return JobReply.model_validate(job)
+
+
+@router.get("/overview")
+def get_overview(site: TheSite) -> Overview:
+    """The site's size, how many suggestions were taken, and the latest long jobs."""
+    return Overview.model_validate(administering.overview(site))
 
 
 @router.post("/retrain", status_code=202)

@@ -8,9 +8,10 @@ from threading import Event
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from app.api import admin, health, problems, suggestions, users, videos
+from app.api import admin, health, metrics, pages, problems, suggestions, users, videos
 from app.api.context import BEARER
 from app.api.gate import Gate
+from app.api.observer import Observer
 from app.fusion.trees import shipped
 from app.service.keys import Keyring
 from app.service.mirror import Mirror
@@ -36,21 +37,25 @@ def create_app(site: Site) -> FastAPI:
         version=version("reeltag"),
         lifespan=lifespan,
         responses=problems.RESPONSES,
+        docs_url=None,  # pages.py serves it without other hosts
         redoc_url=None,
         redirect_slashes=False,
     )
     app.state.mirror, app.state.keyring = mirror, keyring
     for module in (suggestions, videos, users, admin):
         app.include_router(module.router, dependencies=[BEARER])
+    app.include_router(metrics.router, dependencies=[BEARER])
     app.include_router(health.router)
+    pages.install(app)
     problems.install(app)
-    app.add_middleware(Gate, keyring=keyring, max_upload_bytes=settings.max_upload_bytes)
+    app.add_middleware(Gate, keyring=keyring, site=site)
+    app.add_middleware(Observer, meter=site.meter)
     app.add_middleware(
         CORSMiddleware,
         allow_origins=settings.cors_origins,
         allow_methods=["*"],
         allow_headers=["Authorization", "Content-Type"],
-        expose_headers=["Location", "Retry-After"],
+        expose_headers=["Location", "Retry-After", "X-Request-ID"],
         max_age=7200,
     )
     return app

@@ -1,21 +1,27 @@
 """What every request passes before a byte of its body is read: who calls, and how much they may send."""
 
+import asyncio
 import re
 import time
 from collections import OrderedDict
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api.problems import problem
-from app.errors import Forbidden, ReeltagError, TooLarge, TooManyRequests
+from app.errors import Forbidden, ReeltagError, TooLarge, TooManyRequests, Unauthorized, Unavailable
 from app.service.keys import Caller, Keyring, Role
+from app.service.site import Site
+from app.storage import writing
 
 MAX_JSON_BYTES = 8 << 20
 TOKEN_REQUESTS_A_MINUTE = 600
 TOKEN_BYTES_AN_HOUR = 16 << 30
+SILENCE_SECONDS = 120
+"""A sender that stalls for this long gives up its place."""
 
-_OPEN = re.compile(r"/(healthz|readyz|docs|openapi\.json|static/.*|)")
+_OPEN = re.compile(r"/(healthz|readyz|admin|docs|openapi\.json|static/.*|)")
 _FOR_BROWSERS = re.compile(r"/(suggest|tags|suggestions/.*|users/[^/]+/(profile|(dismissed|pinned)/[^/]+))")
 _TAKES_MEDIA = re.compile(r"/(suggest|videos/[^/]+/media)")
 
@@ -46,44 +52,66 @@ def least_role(path: str) -> Role:
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, keyring: Keyring, max_upload_bytes: int) -> None:
+    def __init__(self, app: ASGIApp, keyring: Keyring, site: Site) -> None:
         self._app = app
         self._keyring = keyring
-        self._max_upload_bytes = max_upload_bytes
+        self._site = site
+        self._under_way = 0
         self._requests = Allowance(TOKEN_REQUESTS_A_MINUTE, 60, "requests a minute")
         self._bytes = Allowance(TOKEN_BYTES_AN_HOUR, 3600, "bytes an hour")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
-            # Routes match the path as it was sent, so that an id may hold an escaped slash.
-            scope["path"] = scope["raw_path"].decode("latin-1")
-            if not _OPEN.fullmatch(scope["path"]):
-                try:
-                    receive = self._admit(scope, receive)
-                except ReeltagError as error:
-                    return await problem(error)(scope, receive, send)
-        return await self._app(scope, receive, send)
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        # Routes match the path as it was sent, so that an id may hold an escaped slash.
+        scope["path"] = scope["raw_path"].decode("latin-1")
+        if _OPEN.fullmatch(scope["path"]):
+            return await self._app(scope, receive, send)
+        self._under_way += 1
+        try:
+            try:
+                receive = await self._admit(scope, receive)
+            except ReeltagError as error:
+                return await problem(error)(scope, receive, send)
+            return await self._app(scope, receive, send)
+        finally:
+            self._under_way -= 1
 
-    def _admit(self, scope: Scope, receive: Receive) -> Receive:
+    async def _admit(self, scope: Scope, receive: Receive) -> Receive:
         headers = Headers(scope=scope)
         scheme, _, credential = headers.get("authorization", "").partition(" ")
         caller = self._keyring.caller(credential.strip() if scheme.lower() == "bearer" else "")
         if caller.role < (needed := least_role(scope["path"])):
             raise Forbidden(f"This needs the {'admin' if needed == Role.ADMIN else 'API'} key.")
+        if self._under_way > self._site.settings.max_requests:
+            raise Unavailable("The service has too many requests under way. Try again shortly.")
         scope.setdefault("state", {})["caller"] = caller
-        limit = self._max_upload_bytes if _TAKES_MEDIA.fullmatch(scope["path"]) else MAX_JSON_BYTES
+        limit = self._site.settings.max_upload_bytes if _TAKES_MEDIA.fullmatch(scope["path"]) else MAX_JSON_BYTES
         if caller.user_id:
             self._requests.spend(caller.user_id, 1)
             limit = min(limit, TOKEN_BYTES_AN_HOUR)
+            if scope["method"] != "GET":
+                await run_in_threadpool(self._check_not_erased, caller.user_id, caller.since)
         _check_size(int(headers.get("content-length", 0)), limit)
         return self._metered(receive, caller, limit)
+
+    def _check_not_erased(self, user_id: str, since: float) -> None:
+        """A form that is still open must not store anything of a user who has been erased."""
+        with self._site.database.read() as connection:
+            if writing.erased_since(connection, user_id, since):
+                raise Unauthorized("The token is older than its user's erasure. Get a new one from POST /tokens.")
 
     def _metered(self, receive: Receive, caller: Caller, limit: int) -> Receive:
         received = 0
 
         async def metered() -> Message:
             nonlocal received
-            message = await receive()
+            try:
+                async with asyncio.timeout(SILENCE_SECONDS):
+                    message = await receive()
+            except TimeoutError:
+                detail = f"Nothing of the body came for {SILENCE_SECONDS} s. Send it again."
+                raise ReeltagError.restored(408, "Request timeout", detail) from None
             received += (size := len(message.get("body", b"")))
             _check_size(received, limit)
             if caller.user_id:

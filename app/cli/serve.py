@@ -19,13 +19,14 @@ def serve(
     import uvicorn
 
     from app.api.application import create_app
+    from app.api.pages import demo_link
     from app.logs import configure_logging
     from app.service.keys import key_file
     from app.service.site import open_site
     from workers.embedded import Supervisor
 
     settings = console.settings()
-    configure_logging()
+    configure_logging(settings.log_level)
     console.download_model(settings)
     supervisor = Supervisor(settings)
     with open_site(settings, supervisor.ring) as site, supervisor:
@@ -36,6 +37,8 @@ def serve(
         for name, given in (("api", settings.api_key), ("admin", settings.admin_key)):
             if not given:
                 print(f"The {name} key is in {key_file(settings, name)}", file=sys.stderr)
+        if link := demo_link(app.state.keyring, host, port, sys.stderr.isatty()):
+            print(f"Try it, signed in: {link}", file=sys.stderr)
         # uvicorn raises the signal again once it has stopped. An orderly exit stops the worker too.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         uvicorn.run(

@@ -1,11 +1,38 @@
-"""The operator's controls: model versions and lists of tags."""
+"""The operator's view of the site, and controls: model versions and lists of tags."""
 
+import time
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from app.service.site import Site
-from app.storage import models, tag_lists
+from app.storage import jobs, models, statistics, tag_lists
+from app.storage.jobs import Job
 from app.storage.tag_lists import TagList
 from app.tags import distinct
+
+_CHARTED_SECONDS = 90 * 86_400
+_NAMED_UPLOADERS = 20
+
+
+class Overview(NamedTuple):
+    size: statistics.Size
+    workers: int
+    busiest_uploaders: list[str]
+    acceptance: list[statistics.Day]
+    retraining: Job | None
+    evaluation: Job | None
+
+
+def overview(site: Site) -> Overview:
+    with site.database.read() as connection:
+        return Overview(
+            statistics.size(connection),
+            jobs.live_workers(connection),
+            statistics.busiest_uploaders(connection, _NAMED_UPLOADERS),
+            statistics.acceptance_by_day(connection, time.time() - _CHARTED_SECONDS),
+            jobs.latest(connection, "retrain"),
+            jobs.latest(connection, "evaluate"),
+        )
 
 
 def versions(site: Site) -> list[models.Version]:

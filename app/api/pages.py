@@ -1,0 +1,65 @@
+"""The pages and the widget's files. They hold no data, so they need no key."""
+
+from pathlib import Path
+
+from fastapi import APIRouter, FastAPI
+from fastapi.responses import FileResponse, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from app.service.keys import Keyring
+
+DEMO_USER = "reeltag-demo"
+_WEB = Path(__file__).parent.parent / "web"
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' data:; "
+    "media-src blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+# Modules import each other, so a browser that kept one without asking could mix two versions.
+_EVERY_FILE = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
+
+router = APIRouter(include_in_schema=False)
+
+
+class _Files(StaticFiles):
+    """Any origin may load them: a site that is not yet allowed to call the API still gets its tag field."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(_EVERY_FILE | {"Access-Control-Allow-Origin": "*"})
+        return response
+
+
+def _page(name: str) -> FileResponse:
+    headers = {"Content-Security-Policy": _POLICY, "Referrer-Policy": "no-referrer"}
+    return FileResponse(_WEB / name, headers=_EVERY_FILE | headers)
+
+
+@router.get("/")
+async def demo() -> FileResponse:
+    return _page("demo.html")
+
+
+@router.get("/admin")
+async def admin() -> FileResponse:
+    return _page("admin.html")
+
+
+@router.get("/docs")
+async def docs() -> FileResponse:
+    return _page("docs.html")
+
+
+def demo_link(keyring: Keyring, host: str, port: int, on_terminal: bool) -> str | None:
+    """None where it would land in a public server's log. A browser sends the fragment to nobody."""
+    if not on_terminal and host not in ("127.0.0.1", "::1", "localhost"):
+        return None
+    name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    address = f"[{name}]:{port}" if ":" in name else f"{name}:{port}"
+    return f"http://{address}/#user={DEMO_USER}&token={keyring.token(DEMO_USER)}"
+
+
+def install(app: FastAPI) -> None:
+    app.include_router(router)
+    app.mount("/static/swagger", _Files(packages=[("fastapi_offline", "static")]))
+    app.mount("/static", _Files(directory=_WEB / "static"))

@@ -1,0 +1,45 @@
+// The pieces that sections are made of.
+import { html } from "../dom.js";
+
+export const count = (number) => number.toLocaleString("en");
+export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const percent = (share) => `${Math.round(100 * share)}%`;
+export const moment = (text) => new Date(text).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+export const note = (...children) => html("p", { class: "note" }, ...children);
+export const alert = () => html("p", { class: "problem", role: "alert" });
+
+export function section(title, { about, controls }, ...children) {
+  const heading = html("div", {}, html("h2", {}, title), about && note(about));
+  const top = html("div", { class: "row" }, heading, controls);
+  return html("section", { class: "card stack", "aria-label": title }, top, ...children);
+}
+
+/** Wraps an action, so that its failure is shown in `where`. */
+export function reporting(where, action) {
+  return async (...given) => {
+    where.textContent = "";
+    try {
+      await action(...given);
+    } catch (problem) {
+      where.textContent = problem.message;
+    }
+  };
+}
+
+export function table(label, headings, rows) {
+  const head = html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)));
+  const body = rows.map(([first, ...cells]) =>
+    html("tr", {}, html("th", { scope: "row" }, first), cells.map((cell) => html("td", {}, cell))),
+  );
+  return html(
+    "div",
+    { class: "scrolls", role: "group", "aria-label": label, tabindex: 0 },
+    html("table", {}, html("thead", {}, head), html("tbody", {}, body)),
+  );
+}
+
+/** Each tag is a text, or `{tag, videos}`. */
+export function tagList(tags) {
+  const item = ({ tag, videos }) => html("li", {}, html("bdi", {}, tag), videos && html("small", {}, count(videos)));
+  return html("ul", { class: "tags" }, tags.map((tag) => item(typeof tag === "string" ? { tag } : tag)));
+}

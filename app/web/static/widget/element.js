@@ -1,0 +1,161 @@
+// <reeltag-input>: the tag field, with the service's suggestions. docs/integration.md describes it.
+import { Client, SERVICE, path } from "../client.js";
+import { TagsControl } from "./form-control.js";
+import { HostForm } from "./host-form.js";
+import { Offers } from "./offers.js";
+import { Status } from "./status.js";
+import { Suggester } from "./suggester.js";
+
+const TYPING_PAUSE_MS = 200;
+const DEFAULTS = { limit: 10, "min-score": 0.02 };
+const SETTABLE = ["getToken", "tags", "value", "file"];
+
+export class ReeltagInput extends TagsControl {
+  static observedAttributes = ["name", "value", "required", "placeholder", "token", "user", "video-id"];
+
+  #file = null;
+  #connection = null;
+  #steady = false;
+  #preferring = Promise.resolve();
+  #host = new HostForm(this);
+  #status = new Status();
+  #client = new Client({ renew: () => this.getToken() });
+  #suggester = new Suggester(this.#client, {
+    subject: () => ({ user_id: this.getAttribute("user"), video_id: this.getAttribute("video-id") }),
+    fields: () => ({
+      ...this.#host.fields(this.#file, this.field.tags),
+      limit: this.#number("limit"),
+      min_score: this.#number("min-score"),
+    }),
+    onTags: (tags) => this.#offers.show(tags, this.#steady),
+    onState: (state) => this.#showState(state),
+  });
+  #offers = new Offers(
+    {
+      wanted: (tag) => this.#wanted(tag),
+      take: (tag) => this.field.take(tag),
+      dismiss: (tag, dismissed) => this.#dismiss(tag, dismissed),
+      say: (text) => this.#status.say(text),
+      focusEntry: () => this.focus(),
+    },
+    this.#status.node,
+  );
+
+  constructor() {
+    super();
+    this.frame.append(this.#offers.node, this.#status.speaker);
+  }
+
+  /** The video to look at. A page that has no file input sets it. */
+  get file() {
+    return this.#file;
+  }
+
+  set file(file) {
+    this.#file = file;
+    this.#steady = false;
+    if (this.#connection) this.#suggester.look(file);
+  }
+
+  get suggestionId() {
+    return this.#suggester.id;
+  }
+
+  get extras() {
+    return { [this.getAttribute("suggestion-name") ?? "suggestion_id"]: this.suggestionId };
+  }
+
+  /** Gives a new token. A page may put its own function in this one's place. */
+  async getToken() {
+    if (!this.hasAttribute("token-url")) return null;
+    const reply = await fetch(this.getAttribute("token-url"), { method: "POST" });
+    if (!reply.ok) throw new Error(`The token-url answered ${reply.status}.`);
+    return (await reply.json()).token;
+  }
+
+  async complete(prefix, signal) {
+    const { body } = await this.#client.send("GET", path`tags?prefix=${prefix}&limit=20`, { signal });
+    return body.tags.filter(({ tag }) => this.#wanted(tag));
+  }
+
+  tagsChanged(announcement) {
+    if (announcement) this.#status.say(announcement);
+    this.#offers.draw();
+    this.#refresh({ steady: true });
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    // Properties that the page set before this script had loaded hide the class's own.
+    for (const name of SETTABLE.filter((name) => Object.hasOwn(this, name))) {
+      const value = this[name];
+      delete this[name];
+      this[name] = value;
+    }
+    this.#client.service = new URL(this.getAttribute("service")?.replace(/\/?$/, "/") ?? SERVICE, document.baseURI);
+    this.#connection = new AbortController();
+    this.#host.watch(this.#connection.signal, {
+      onText: () => this.#refresh({ pause: TYPING_PAUSE_MS }),
+      onFile: () => (this.file = this.#host.file),
+    });
+    this.file = this.#file ?? this.#host.file;
+  }
+
+  disconnectedCallback() {
+    this.#connection.abort();
+    this.#connection = null;
+    this.#suggester.stop();
+  }
+
+  attributeChangedCallback(name, old, value) {
+    super.attributeChangedCallback();
+    if (name === "token") {
+      this.#client.credential = value;
+      this.#refresh({ steady: true });
+    } else if (["user", "video-id"].includes(name) && old !== value) {
+      if (name === "user" && old) this.#client.credential = this.getAttribute("token");
+      this.#startOver(this.#file);
+    }
+  }
+
+  formResetCallback() {
+    super.formResetCallback();
+    this.#startOver(null);
+  }
+
+  #startOver(file) {
+    this.#suggester.id = null;
+    this.#offers.show([]);
+    this.file = file;
+  }
+
+  #refresh({ pause = 0, steady = false }) {
+    this.#steady = steady;
+    if (this.#connection) this.#suggester.refresh(pause);
+  }
+
+  #showState(state) {
+    if (state.phase === "looking") this.#steady = false;
+    this.setAttribute("state", state.phase);
+    this.#status.show(state, this.#offers.count);
+    this.submitValue();
+  }
+
+  /** A joined value could not tell a comma in a tag from one between tags. */
+  #wanted(tag) {
+    return !this.field.has(tag) && !(this.hasAttribute("joined") && tag.includes(","));
+  }
+
+  #number(name) {
+    return Number(this.getAttribute(name) ?? DEFAULTS[name]);
+  }
+
+  /** One call after another, so that an undo never overtakes its dismissal. */
+  #dismiss(tag, dismissed) {
+    const address = path`users/${this.getAttribute("user")}/dismissed/${tag}`;
+    this.#preferring = this.#preferring
+      .then(() => this.#client.call(dismissed ? "PUT" : "DELETE", address))
+      .catch((error) => console.warn(`reeltag: ${error.message}`))
+      .then(() => this.#refresh({ steady: true }));
+  }
+}

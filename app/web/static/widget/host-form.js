@@ -1,0 +1,50 @@
+// Reads the other fields of the form that the element stands in.
+
+// The service's limits, in app/records.py. Longer text would be refused, and is cut instead.
+const MOST = { title: 1_000, description: 100_000, channel: 256, filename: 1_000, tag: 500, tags: 500 };
+const TEXTS = ["title", "description", "channel"];
+
+const cut = (text, most) => [...text.replaceAll("\0", "").toWellFormed()].slice(0, most).join("");
+
+export class HostForm {
+  #element;
+
+  constructor(element) {
+    this.#element = element;
+  }
+
+  /** `onText` and `onFile` are called when such a field changes, even one that is added later. */
+  watch(signal, { onText, onFile }) {
+    const root = this.#element.getRootNode();
+    const listen = (type, listener) => root.addEventListener(type, listener, { signal, capture: true });
+    listen("input", ({ target }) => TEXTS.some((name) => this.#text(name) === target) && onText());
+    listen("change", ({ target }) => target === this.#fileInput && onFile());
+  }
+
+  get file() {
+    return this.#fileInput?.files[0] ?? null;
+  }
+
+  /** The fields of a request, as they stand now. */
+  fields(file, tags) {
+    return {
+      ...Object.fromEntries(TEXTS.map((name) => [name, cut(this.#text(name)?.value ?? "", MOST[name])])),
+      filename: cut(file?.name ?? "", MOST.filename),
+      tags: tags.slice(0, MOST.tags).map((tag) => cut(tag, MOST.tag)),
+    };
+  }
+
+  get #fileInput() {
+    return this.#find("file-field", "input[type=file][accept*=video]", "input[type=file]:not([accept^=image])");
+  }
+
+  #text(name) {
+    return this.#find(`${name}-field`, `:is(input, textarea, select)[name=${name}]`);
+  }
+
+  #find(attribute, ...defaults) {
+    const root = this.#element.getRootNode();
+    if (this.#element.hasAttribute(attribute)) return root.querySelector(this.#element.getAttribute(attribute));
+    return defaults.map((selector) => (this.#element.form ?? root).querySelector(selector)).find(Boolean);
+  }
+}

@@ -1,0 +1,158 @@
+// Keeps one suggestion of the service in step with the form and its file.
+import { path } from "../client.js";
+import { takeFrames } from "./frames.js";
+
+const POLL_MS = 700;
+const RETRY_MS = [1_000, 3_000, 10_000, 30_000];
+const AHEAD_MS = 400; // if the other frames take longer, the first is worth encoding twice
+const MOST_SENDINGS = 3;
+
+function asForm(fields) {
+  const form = new FormData();
+  for (const [name, values] of Object.entries(fields)) {
+    for (const value of [values ?? []].flat()) form.append(name, value);
+  }
+  return form;
+}
+
+export class Suggester {
+  /** The suggestion that a confirmation should name. It never holds another file's frames. */
+  id = null;
+  #client;
+  #page;
+  #timer;
+  #failures = 0;
+  #running = false;
+  #ranking = new AbortController();
+  #looking = new AbortController();
+  /** What stands for the chosen file: `{parts, state, sendings, progress}`. */
+  #media = null;
+
+  /** `page` has `subject()`, `fields()`, `onTags(tags)` and `onState({phase, progress})`. */
+  constructor(client, page) {
+    this.#client = client;
+    this.#page = page;
+  }
+
+  /** Ranks again after a pause. From now on, no reply to an earlier request is shown. */
+  refresh(pause = 0) {
+    this.#ranking.abort();
+    clearTimeout(this.#timer);
+    const { signal } = (this.#ranking = new AbortController());
+    this.#timer = setTimeout(() => this.#rank(signal), pause);
+  }
+
+  stop() {
+    this.#ranking.abort();
+    this.#looking.abort();
+    clearTimeout(this.#timer);
+  }
+
+  /** Starts over with another file, or with none. */
+  async look(file) {
+    this.#looking.abort();
+    const { signal } = (this.#looking = new AbortController());
+    if (this.#media) this.id = null;
+    const media = (this.#media = file ? { state: "reading", sendings: 0 } : null);
+    this.refresh();
+    this.#report();
+    if (!file) return;
+
+    const ahead = new AbortController();
+    signal.addEventListener("abort", () => ahead.abort());
+    let timer;
+    const frames = await takeFrames(file, signal, (first) => {
+      timer = setTimeout(() => this.#post({ frames: first }, ahead.signal).catch(() => {}), AHEAD_MS);
+    });
+    clearTimeout(timer);
+    if (signal.aborted) return;
+    if (frames?.length === 0) media.state = "unused";
+    else await this.#send(Object.assign(media, { parts: frames ? { frames } : { video: file } }), () => ahead.abort());
+    this.#report();
+  }
+
+  async #rank(signal) {
+    const fields = this.#page.fields();
+    const subject = { ...this.#page.subject(), ...(this.#media && { video_id: null }) };
+    try {
+      const reply = this.id
+        ? await this.#client.send("PATCH", path`suggestions/${this.id}`, { body: fields, signal })
+        : await this.#client.send("POST", "suggest", { body: asForm({ ...subject, ...fields }), signal });
+      this.#accept(reply);
+      if (this.#media?.state === "unsent") this.#send(this.#media);
+    } catch (error) {
+      if (signal.aborted) return;
+      if (this.id && error.refused) this.#replace(error);
+      else this.#fail(error);
+    }
+    this.#report();
+  }
+
+  /** The suggestion has expired, or the service could not read its file after all. */
+  #replace(error) {
+    this.id = null;
+    if (this.#media?.state === "sent") this.#media.state = error.status === 404 ? "unsent" : "unused";
+    this.refresh();
+  }
+
+  async #send(media, onAnswer) {
+    const { signal } = this.#looking;
+    Object.assign(media, { state: "sending", sendings: media.sendings + 1 });
+    try {
+      await this.#post(media.parts, signal, (share) => {
+        media.progress = media.parts.video && share < 1 ? share : undefined;
+        this.#report();
+      });
+      media.state = "sent";
+    } catch (error) {
+      if (signal.aborted) return;
+      media.state = error.refused || media.sendings >= MOST_SENDINGS ? "unused" : "unsent";
+      if (!error.refused) this.#fail(error);
+    } finally {
+      media.progress = undefined;
+      onAnswer?.();
+    }
+    this.#report();
+  }
+
+  /** Makes a new suggestion with media, which takes the place of the current one. */
+  async #post(parts, signal, onProgress) {
+    const fields = this.#page.fields();
+    const body = asForm({ user_id: this.#page.subject().user_id, ...fields, ...parts });
+    const reply = await this.#client.send("POST", "suggest", { body, signal, onProgress });
+    this.#ranking.abort();
+    if (JSON.stringify(fields) === JSON.stringify(this.#page.fields())) return this.#accept(reply);
+    this.id = reply.body.id;
+    this.#running = true;
+    this.refresh();
+  }
+
+  #accept({ status, body: { id, tags, degraded } }) {
+    this.id = id;
+    this.#failures = 0;
+    this.#running = status === 202;
+    if (this.#media) this.#media.degraded = degraded.length > 0;
+    if (this.#running) this.refresh(POLL_MS);
+    const pictures = [];
+    const fetcher = (position) => () =>
+      (pictures[position] ??= this.#client.call("GET", path`suggestions/${id}/keyframes/${position}`));
+    this.#page.onTags(tags.map((tag) => ({ ...tag, picture: tag.keyframe === null ? null : fetcher(tag.keyframe) })));
+  }
+
+  #fail(error) {
+    if (!this.#failures) console.warn(`reeltag: ${error.message}`);
+    const pause = RETRY_MS[this.#failures++] ?? RETRY_MS.at(-1);
+    if (!error.refused) this.refresh(pause);
+  }
+
+  #report() {
+    const { state, progress, degraded } = this.#media ?? {};
+    let phase = "ready";
+    if (progress !== undefined) phase = "uploading";
+    else if (this.#failures) phase = "unavailable";
+    else if (this.#running || ["reading", "unsent", "sending"].includes(state)) phase = "looking";
+    else if (state === "unused" || degraded) phase = "unseen";
+    else if (state) phase = "seen";
+    this.#page.onState({ phase, progress });
+  }
+}
