@@ -5,7 +5,16 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, FilePath, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    FilePath,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.errors import InvalidInput
@@ -14,6 +23,18 @@ from app.records import explain
 
 def _split(value: object) -> object:
     return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+def _scheme(*known: str) -> AfterValidator:
+    """A URL of one of these kinds. The empty one stands for a plain path."""
+
+    def check(url: SecretStr | str) -> SecretStr | str:
+        scheme, separator, _ = (url if isinstance(url, str) else url.get_secret_value()).partition("://")
+        if (scheme.partition("+")[0] if separator else "") not in known:
+            raise ValueError(f"it must begin with {' or '.join(f'{name}://' for name in known if name)}")
+        return url
+
+    return AfterValidator(check)
 
 
 def _cores() -> int:
@@ -32,9 +53,9 @@ class Settings(BaseSettings):
     data_dir: Path = Field(default_factory=lambda: user_data_path("reeltag"))
     api_key: Keys = []
     admin_key: Keys = []
-    database_url: SecretStr | None = None
-    redis_url: SecretStr | None = None
-    storage_url: str | None = None
+    database_url: Annotated[SecretStr, _scheme("postgresql", "postgres", "sqlite")] | None = None
+    redis_url: Annotated[SecretStr, _scheme("redis", "rediss")] | None = None
+    storage_url: Annotated[str, _scheme("s3", "file", "")] | None = None
 
     encoder: Literal["siglip", "visual-words"] = "siglip"
     model: str = "google/siglip2-base-patch16-224"
@@ -46,6 +67,11 @@ class Settings(BaseSettings):
     cors_origins: Annotated[list[str], NoDecode, BeforeValidator(_split)] = []
     wait_seconds: float = Field(30, ge=0)
     max_upload_bytes: PositiveInt = 256 * GIB
+    max_waiting_bytes: PositiveInt = 512 * GIB
+    max_waiting_forms: PositiveInt = 200
+    max_waiting_media: PositiveInt = 2_000
+    max_requests: PositiveInt = 1_000
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
     token_seconds: PositiveInt = 3600
     retrain: Literal["auto", "off"] | PositiveFloat = "auto"
 

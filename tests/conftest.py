@@ -1,12 +1,15 @@
 import os
+from contextlib import ExitStack
 
 import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings as hypothesis_settings
+from pydantic import SecretStr
 
 from app.api.application import create_app
 from app.service.site import open_site
 from app.settings import Settings
+from tests import backends
 from tests.servers import ADMIN_KEY, API_KEY, Server
 
 hypothesis_settings.register_profile(
@@ -14,8 +17,21 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 
-for name in [name for name in os.environ if name.startswith("REELTAG_")]:
+for name in [name for name in os.environ if name.startswith(("REELTAG_", "AWS_"))]:
     del os.environ[name]  # tests never touch the site of whoever runs them
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail a test that is skipped.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"{report.longrepr[2]}, and --no-skips is set"
+    return report
 
 
 @pytest.fixture
@@ -41,3 +57,37 @@ def server(tmp_path_factory):
     """`reeltag serve` with its worker. Tests share it, so each uses ids of its own."""
     with Server(tmp_path_factory.mktemp("site")) as running:
         yield running
+
+
+def _running(backend):
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(backend)
+        except backends.NotInstalled as missing:
+            pytest.skip(str(missing))
+        yield backend
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    yield from _running(backends.Postgres())
+
+
+@pytest.fixture(scope="session")
+def redis():
+    yield from _running(backends.Redis())
+
+
+@pytest.fixture(scope="session")
+def s3():
+    yield from _running(backends.S3())
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either_site(request, settings):
+    """A test that asks for this runs once on each database."""
+    if request.param == "postgresql":
+        url = SecretStr(request.getfixturevalue("postgres").new_database())
+        settings = settings.model_copy(update={"database_url": url})
+    with open_site(settings) as site:
+        yield site

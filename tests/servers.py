@@ -1,10 +1,12 @@
 """Runs the real command."""
 
+import json
 import os
 import socket
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 
 import httpx
 
@@ -29,7 +31,8 @@ def eventually(check, seconds=120):
 
 
 def environment(data_dir, **settings):
-    chosen = {"data_dir": data_dir, "api_key": API_KEY, "admin_key": ADMIN_KEY, "retrain": "off"} | settings
+    chosen = {"data_dir": data_dir, "api_key": API_KEY, "admin_key": ADMIN_KEY, "retrain": "off"}
+    chosen |= {"log_level": "warning"} | settings
     return os.environ | {f"REELTAG_{name.upper()}": str(value) for name, value in chosen.items()}
 
 
@@ -38,27 +41,35 @@ def reeltag(data_dir, *arguments, **settings):
     return subprocess.run(command, env=environment(data_dir, **settings), capture_output=True, text=True)
 
 
-class Server:
-    def __init__(self, data_dir, **settings):
+class Process:
+    """A long-running command. With `log`, its standard error goes to that file."""
+
+    def __init__(self, data_dir, log=None, **settings):
         self.data_dir = data_dir
+        self.log = log
         self.settings = settings
-        self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
-        self.client = httpx.Client(
-            base_url=self.url, headers={"Authorization": f"Bearer {API_KEY}"}, timeout=120
-        )
+
+    def spawn(self):
+        with self.log.open("a") if self.log else nullcontext() as log:
+            env = environment(self.data_dir, **self.settings)
+            self.process = subprocess.Popen(self.command(), env=env, stderr=log)
 
     def start(self):
-        command = [*COMMAND, "serve", "--port", str(self.port)]
-        self.process = subprocess.Popen(command, env=environment(self.data_dir, **self.settings))
-        eventually(self._answers, seconds=900)  # the first start downloads the model
+        self.spawn()
+        self.wait_until_ready()
 
-    def _answers(self):
-        assert self.process.poll() is None, "the server ended"
-        try:
-            return self.client.get("/readyz").is_success
-        except httpx.TransportError:
-            return False
+    def wait_until_ready(self):
+        def is_ready():
+            assert self.process.poll() is None, self.log.read_text()[-2000:] if self.log else "it ended"
+            return self.is_ready()
+
+        eventually(is_ready, seconds=900)  # the first start downloads the model
+
+    def logged(self, **facts):
+        """The lines of the log that state these facts."""
+        lines = self.log.read_text().split("\n")[:-1]
+        entries = (json.loads(line) for line in lines if line.startswith("{"))
+        return [entry for entry in entries if facts.items() <= entry.items()]
 
     def kill(self):
         self.process.kill()
@@ -69,6 +80,43 @@ class Server:
         return self
 
     def __exit__(self, *_):
-        self.client.close()
         self.process.terminate()
         self.process.wait(60)
+
+
+class Server(Process):
+    def __init__(self, data_dir, log=None, **settings):
+        super().__init__(data_dir, log, **settings)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.client = httpx.Client(
+            base_url=self.url, headers={"Authorization": f"Bearer {API_KEY}"}, timeout=120
+        )
+
+    def command(self):
+        return [*COMMAND, "serve", "--port", str(self.port)]
+
+    def is_ready(self):
+        try:
+            return self.client.get("/readyz").is_success
+        except httpx.TransportError:
+            return False
+
+    def __exit__(self, *_):
+        self.client.close()
+        super().__exit__()
+
+
+class Worker(Process):
+    """`reeltag worker`, open to the mishaps of tests/fragile.py."""
+
+    def __init__(self, data_dir, log, **settings):
+        super().__init__(data_dir, log, **settings | {"log_level": "info"})
+        self._starts = 0
+
+    def command(self):
+        self._starts = len(self.logged(message="The worker is ready"))
+        return [sys.executable, "-m", "tests.fragile", "worker"]
+
+    def is_ready(self):
+        return len(self.logged(message="The worker is ready")) > self._starts

@@ -1,8 +1,6 @@
 """The worker process that `reeltag serve` starts, wakes and restarts."""
 
 import logging
-import os
-import signal
 from collections.abc import Mapping
 from multiprocessing.synchronize import Semaphore
 from threading import Event, Thread
@@ -14,41 +12,15 @@ from app.processes import SPAWN, die_with_parent
 from app.settings import Settings
 from app.storage.jobs import Queue
 from app.threads import repeat
+from workers.shift import GRACE_SECONDS, work
 
 log = logging.getLogger(__name__)
-_GRACE_SECONDS = 10
 
 
 def _work(settings: Settings, bells: Mapping[Queue, Semaphore], ready: Semaphore) -> None:
-    from app.service.eyes import Eyes  # the API process never loads the model runtime
-    from app.service.site import open_site
-    from workers.worker import Worker
-
     die_with_parent()
-    configure_logging()
-    with open_site(settings, lambda queue: bells[queue].release()) as site, Eyes(site) as eyes:
-        worker = Worker(site, eyes)
-        signal.signal(signal.SIGTERM, lambda *_: worker.stopping.set())
-        worker.start_chores()
-
-        def serve(queue: Queue) -> Thread:
-            def answer() -> None:
-                bells[queue].acquire(timeout=1)
-                worker.drain(queue)
-
-            return repeat(answer, 0, worker.stopping)
-
-        uploads = [serve(Queue.UPLOADS) for _ in range(settings.lanes + 1)]
-        serve(Queue.MEDIA)
-        serve(Queue.TRAINING)
-        ready.release()
-        worker.stopping.wait()
-        for _ in uploads:
-            bells[Queue.UPLOADS].release()
-        for thread in uploads:
-            thread.join(_GRACE_SECONDS / len(uploads))
-        worker.retire()
-    os._exit(0)  # without waiting for a training, which ends with this process
+    configure_logging(settings.log_level)
+    work(settings, bells, lambda queue: bells[queue].release(), ready.release)
 
 
 class Supervisor:
@@ -90,5 +62,5 @@ class Supervisor:
         if self._keeper:
             self._keeper.join()
         self._process.terminate()
-        self._process.join(_GRACE_SECONDS + 2)
+        self._process.join(GRACE_SECONDS + 2)
         self._process.kill()

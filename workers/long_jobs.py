@@ -4,11 +4,14 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from app.service import encoding, evaluating, retraining
+from app.errors import Conflict
+from app.service import administering, encoding, evaluating, retraining
 from app.service.site import open_site
 from app.settings import Settings
 from app.storage import jobs
 from app.storage.jobs import Job
+
+_SWITCHED = "Switching"
 
 
 def run_long_job(settings: Settings, job: Job) -> None:
@@ -16,13 +19,17 @@ def run_long_job(settings: Settings, job: Job) -> None:
 
         def progress(message: str) -> None:
             with site.database.write() as connection:
-                jobs.change(connection, job, progress=message)
+                if not jobs.change(connection, job, progress=message):
+                    raise Conflict("Another worker has taken the job over.")
 
         def is_held(connection: Connection) -> bool:
-            return jobs.change(connection, job, progress="Switching")
+            return jobs.change(connection, job, progress=_SWITCHED)
 
         result: dict[str, Any] = {}
-        if job.kind == "retrain":
+        if job.progress == _SWITCHED:  # by an attempt that died before it could say so
+            newest = administering.versions(site)[0]
+            result = newest.report | {"version": newest.version}
+        elif job.kind == "retrain":
             result = retraining.retrain(site, progress, is_held)
         elif job.kind == "evaluate":
             result = evaluating.of_site(site, progress).as_dict()

@@ -2,73 +2,109 @@
 
 import logging
 import time
-from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool
-from threading import Event, Thread
+from threading import Event, Lock
 
 from app.errors import ReeltagError, Unavailable, UnreadableMedia
+from app.logs import request_id
 from app.processes import in_short_lived_process
-from app.service import encoding, looking, upkeep
+from app.service import encoding, looking
 from app.service.eyes import Eyes
 from app.service.site import Site, new_id
 from app.service.watch import Watch
 from app.storage import jobs
+from app.storage.database import Outage
 from app.storage.jobs import Job, Queue
-from app.threads import repeat
 from workers.long_jobs import run_long_job
 
 log = logging.getLogger(__name__)
+_PAUSE_AFTER_OUTAGE = 2
+_PATIENCE_SECONDS = 86_400
+"""Until a job is this old, an attempt that meets an outage does not count."""
 
 
 class Worker:
     """Holds the encoder and the index. Any number of threads may call `drain`."""
 
-    def __init__(self, site: Site, eyes: Eyes) -> None:
+    def __init__(self, site: Site, eyes: Eyes, takes_uploads: bool = True) -> None:
         self.stopping = Event()
+        self.watch = Watch(site)
         self._id = new_id()
         self._site = site
         self._eyes = eyes
-        self._watch = Watch(site)
-        self._held: dict[str, Job] = {}
+        self._takes_uploads = takes_uploads
+        self._claiming = Lock()
+        self._held: dict[tuple[str, int], Job] = {}
+        self._interrupted: list[Job] = []
         eyes.encoder(encoding.active_space(site))
-        self._watch.latest()
-        self._renew()
+        self.watch.latest()
+        self.renew()
 
-    def start_chores(self) -> list[Thread]:
-        chores: list[tuple[float, Callable[[], None]]] = [
-            (jobs.LEASE_SECONDS / 5, self._renew),
-            (1, self._watch.tend),
-            (30, lambda: upkeep.schedule(self._site)),
-            (600, lambda: upkeep.tidy(self._site)),
-        ]
-        return [repeat(chore, seconds, self.stopping) for seconds, chore in chores]
-
-    def _renew(self) -> None:
-        with self._site.database.write() as connection:
-            jobs.renew(connection, self._id, list(self._held.values()))
+    def renew(self) -> None:
+        """Call several times in a lease."""
+        interrupted = self._interrupted[:]
+        with self._site.database.write_alone() as connection:
+            if self._takes_uploads and not self.stopping.is_set():
+                jobs.report_for_work(connection, self._id)
+            jobs.renew(connection, list(self._held.values()))
+            for job in interrupted:
+                jobs.hand_back(connection, job, _PAUSE_AFTER_OUTAGE)
+        del self._interrupted[: len(interrupted)]
 
     def retire(self) -> None:
-        """Hand back the jobs that are still held, without counting the attempt."""
-        with self._site.database.write() as connection:
+        """Hand back the jobs that are still held."""
+        with self._site.database.write_alone() as connection:
             jobs.retire(connection, self._id)
-            for job in list(self._held.values()):
-                jobs.change(connection, job, status="queued", lease_until=None, attempts=job.attempts - 1)
+            for job in [*self._held.values(), *self._interrupted]:
+                jobs.hand_back(connection, job)
 
     def drain(self, queue: Queue) -> None:
         """Run a queue's jobs until it has none."""
-        while not self.stopping.is_set():
-            with self._site.database.write() as connection:
-                job = jobs.claim(connection, queue)
-            if job is None:
-                return
-            self._held[job.id] = job
-            try:
-                self._attempt(job)
-            finally:
-                self._held.pop(job.id, None)
+        while self._has_work(queue):
+            with self._claiming:
+                if self.stopping.is_set() or (job := self._claim(queue)) is None:
+                    return
+                if job.kind == "look" and job.attempts > 1:
+                    # It may be what ended another worker. Alone, it takes no other upload along.
+                    while any(other.kind == "look" and other != job for other in list(self._held.values())):
+                        time.sleep(0.02)
+                    self._run(job)
+                    continue
+            self._run(job)
 
-    def _attempt(self, job: Job) -> None:
-        began = time.monotonic()
+    def _has_work(self, queue: Queue) -> bool:
+        with self._site.database.read() as connection:
+            return jobs.waiting(connection, queue)
+
+    def _claim(self, queue: Queue) -> Job | None:
+        with self._site.database.write_alone() as connection:
+            job = jobs.claim(connection, queue)
+        if job:
+            self._held[job.id, job.attempts] = job
+        return job
+
+    def _run(self, job: Job) -> None:
+        began, meter = time.monotonic(), self._site.meter
+        request_id.set(job.payload.get("request"))
+        facts = {"job": job.id, "kind": job.kind, "queue": job.queue, "attempt": job.attempts}
+        log.info("Job started", extra={"facts": facts})
+        if job.queue == Queue.UPLOADS:
+            meter.observe("stage_seconds", "wait", time.time() - job.created_at)
+        try:
+            outcome = self._attempt(job)
+        except Outage as outage:
+            log.warning("%s", outage, extra={"facts": facts})
+            outcome = "interrupted"
+            if time.time() - job.created_at < _PATIENCE_SECONDS:
+                self._interrupted.append(job)
+        finally:
+            self._held.pop((job.id, job.attempts), None)
+        meter.count("jobs", job.queue, outcome)
+        facts |= {"outcome": outcome, "seconds": round(time.monotonic() - began, 3)}
+        log.info("Job ended", extra={"facts": facts})
+        request_id.set(None)
+
+    def _attempt(self, job: Job) -> str:
         try:
             if job.attempts > jobs.MOST_ATTEMPTS:
                 raise (UnreadableMedia if job.kind == "look" else Unavailable)(
@@ -76,11 +112,15 @@ class Worker:
                     "Check the file, and the worker's memory."
                 )
             if job.kind == "look":
-                looking.look(job, self._eyes, self._watch)
+                looking.look(job, self._eyes, self.watch)
             else:
                 in_short_lived_process(run_long_job, self._site.settings, job)
+            return "done"
+        except Outage:
+            raise
         except ReeltagError as error:
             looking.give_up(self._site, job, error)
+            return "failed"
         except BrokenProcessPool:
             log.warning("The process of job %s died; the job runs again when its lease ends", job.id)
         except Exception:
@@ -89,4 +129,4 @@ class Worker:
                 looking.give_up(
                     self._site, job, ReeltagError("The job failed. The worker's log has the cause.")
                 )
-        log.debug("Job %s (%s) took %.2f s", job.id, job.kind, time.monotonic() - began)
+        return "crashed"

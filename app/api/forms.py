@@ -1,34 +1,44 @@
 """Receives a form, writing its files straight into the store of uploads."""
 
+import asyncio
+import time
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from io import BytesIO
-from pathlib import Path
-from typing import BinaryIO
 from urllib.parse import parse_qsl
 
 from fastapi import Request
+from fastapi.concurrency import run_in_threadpool
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 
-from app.errors import InvalidInput, TooLarge, UnreadableMedia
-from app.media.limits import MAX_PICTURES
-from app.service.suggesting import Media
-from app.storage.uploads import Uploads
+from app.errors import InvalidInput, TooLarge
+from app.service.intake import Media
+from app.service.site import Site
+from app.service.spool import Spool
 
 MAX_TEXT_BYTES = 5 << 20
 MAX_PARTS = 1_000
 FILE_FIELDS = ("video", "frames")
+_BLOCK_BYTES = 1 << 20
+
+
+async def _feed(request: Request, take: Callable[[bytes], object]) -> None:
+    """In large blocks and in a thread, so that a slow disk holds up no other request."""
+    chunks, size = [], 0
+    async for chunk in request.stream():
+        chunks.append(chunk)
+        if (size := size + len(chunk)) >= _BLOCK_BYTES or (size and not chunk):  # an empty chunk is the last
+            await run_in_threadpool(take, b"".join(chunks))
+            chunks, size = [], 0
 
 
 class Received:
-    def __init__(self, uploads: Uploads) -> None:
+    def __init__(self, spool: Spool) -> None:
         self.fields: dict[str, list[str]] = defaultdict(list)
         self.filename = ""
-        self._uploads = uploads
-        self._files: dict[str, list[Path]] = defaultdict(list)
-        self._sink: BinaryIO = BytesIO()
+        self._spool = spool
+        self._text = bytearray()
         self._header = [b"", b""]
         self._disposition = b""
         self._name = self._part_filename = ""
@@ -36,41 +46,30 @@ class Received:
         self._complete = False
 
     def media(self) -> Media | None:
-        files = {field: paths for field, paths in self._files.items() if paths}
-        if len(files) > 1 or len(files.get("video", ())) > 1:
-            raise InvalidInput("Send one `video`, or several `frames`, but not both.")
-        for field, paths in files.items():
-            sizes = [path.stat().st_size for path in paths]
-            if not all(sizes):
-                raise UnreadableMedia("The file is empty. Check that the upload was complete.")
-            return Media(field, [path.name for path in paths], sum(sizes))
-        return None
-
-    def discard(self) -> None:
-        self._uploads.delete([path.name for paths in self._files.values() for path in paths])
+        return self._spool.media()
 
     async def read(self, request: Request, bare_file: bool) -> None:
         kind, options = parse_options_header(request.headers.get("content-type", ""))
         try:
             if kind == b"multipart/form-data":
-                return await self._read_multipart(request, options.get(b"boundary", b""))
-            if not bare_file and kind != b"application/x-www-form-urlencoded":
-                raise InvalidInput("Send a form, as multipart/form-data, with at least the field `user_id`.")
-            self._open("video" if bare_file else "")
-            async for chunk in request.stream():
-                self._write(chunk, 0, len(chunk))
-            if isinstance(self._sink, BytesIO):
+                await self._read_multipart(request, options.get(b"boundary", b""))
+            elif bare_file:
+                await run_in_threadpool(self._spool.begin, "video")
+                await _feed(request, self._spool.write)
+                await run_in_threadpool(self._spool.end)
+            elif kind == b"application/x-www-form-urlencoded":
+                async for chunk in request.stream():
+                    self._write(chunk, 0, len(chunk))
                 for name, value in parse_qsl(
-                    self._sink.getvalue().decode(), True, errors="strict", max_num_fields=MAX_PARTS
+                    self._text.decode(), True, errors="strict", max_num_fields=MAX_PARTS
                 ):
                     self.fields[name].append(value)
+            else:
+                raise InvalidInput("Send a form, as multipart/form-data, with at least the field `user_id`.")
         except UnicodeDecodeError:
             raise InvalidInput("A text field is not UTF-8. Files go in `video` or `frames`.") from None
         except (FormParserError, ValueError) as error:
             raise InvalidInput(f"The form is malformed: {error}.") from None
-        finally:
-            self._sink.close()
-        return None
 
     async def _read_multipart(self, request: Request, boundary: bytes) -> None:
         parser = MultipartParser(
@@ -85,8 +84,7 @@ class Received:
                 "on_end": lambda: setattr(self, "_complete", True),
             },
         )
-        async for chunk in request.stream():
-            parser.write(chunk)
+        await _feed(request, parser.write)
         if not self._complete:
             raise InvalidInput("The form ends before its closing boundary. Send it again.")
 
@@ -113,40 +111,37 @@ class Received:
         options = parse_options_header(self._disposition)[1]
         self._disposition = b""
         self._part_filename = options.get(b"filename", b"").decode(errors="replace")
-        self._open(options.get(b"name", b"").decode())
-
-    def _open(self, name: str) -> None:
-        self._name, self._sink = name, BytesIO()
-        if name in FILE_FIELDS:
-            if len(self._files[name]) == MAX_PICTURES:
-                raise TooLarge(
-                    f"The form has more than {MAX_PICTURES} frames. Send a few, spread over the video."
-                )
-            self._files[name].append(path := self._uploads.new_path())
-            self._sink = path.open("wb")
+        self._name, self._text = options.get(b"name", b"").decode(), bytearray()
+        if self._name in FILE_FIELDS:
+            self._spool.begin(self._name)
 
     def _write(self, data: bytes, start: int, end: int) -> None:
-        if self._name not in FILE_FIELDS:
+        if self._name in FILE_FIELDS:
+            self._spool.write(memoryview(data)[start:end])
+        else:
             self._count_text(end - start)
-        self._sink.write(memoryview(data)[start:end])
+            self._text += data[start:end]
 
     def _end_part(self) -> None:
-        if isinstance(self._sink, BytesIO):
-            self.fields[self._name].append(self._sink.getvalue().decode())
-        elif not self._sink.tell() and not self._part_filename:  # a browser's file input, left blank
-            self._files[self._name].pop().unlink()
-        elif self._name == "video":
+        if self._name not in FILE_FIELDS:
+            self.fields[self._name].append(self._text.decode())
+            return
+        self._spool.end(optional=not self._part_filename)  # a browser's file input may be left blank
+        if self._name == "video" and self._part_filename:
             self.filename = self._part_filename
-        self._sink.close()
 
 
 @asynccontextmanager
-async def receiving(request: Request, uploads: Uploads, bare_file: bool = False) -> AsyncIterator[Received]:
+async def receiving(request: Request, site: Site, bare_file: bool = False) -> AsyncIterator[Received]:
     """The files are deleted unless the block ends well. With `bare_file`, the body may be the file itself."""
-    received = Received(uploads)
+    spool = Spool(site)
     try:
-        await received.read(request, bare_file)
+        await (received := Received(spool)).read(request, bare_file)
+        if spool.size:
+            site.meter.observe("stage_seconds", "receive", time.time() - spool.began)
         yield received
     except BaseException:
-        received.discard()
+        await asyncio.shield(run_in_threadpool(spool.discard))
         raise
+    finally:
+        spool.release()

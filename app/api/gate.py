@@ -86,7 +86,9 @@ class Gate:
         if self._under_way > self._site.settings.max_requests:
             raise Unavailable("The service has too many requests under way. Try again shortly.")
         scope.setdefault("state", {})["caller"] = caller
-        limit = self._site.settings.max_upload_bytes if _TAKES_MEDIA.fullmatch(scope["path"]) else MAX_JSON_BYTES
+        limit = (
+            self._site.settings.max_upload_bytes if _TAKES_MEDIA.fullmatch(scope["path"]) else MAX_JSON_BYTES
+        )
         if caller.user_id:
             self._requests.spend(caller.user_id, 1)
             limit = min(limit, TOKEN_BYTES_AN_HOUR)
@@ -99,7 +101,9 @@ class Gate:
         """A form that is still open must not store anything of a user who has been erased."""
         with self._site.database.read() as connection:
             if writing.erased_since(connection, user_id, since):
-                raise Unauthorized("The token is older than its user's erasure. Get a new one from POST /tokens.")
+                raise Unauthorized(
+                    "The token is older than its user's erasure. Get a new one from POST /tokens."
+                )
 
     def _metered(self, receive: Receive, caller: Caller, limit: int) -> Receive:
         received = 0

@@ -7,12 +7,12 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ValidationError
-from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from app.errors import InvalidInput, ReeltagError, Unavailable
 from app.records import explain
+from app.storage.database import Outage
 
 log = logging.getLogger(__name__)
 MEDIA_TYPE = "application/problem+json"
@@ -34,6 +34,9 @@ RESPONSES: dict[int | str, dict[str, object]] = {
 
 def _known(error: Exception) -> ReeltagError:
     match error:
+        case Outage() | OSError():  # its cause names hosts and paths, which are not for callers
+            log.error("%s", error)
+            return Unavailable("The database or the disk is unreachable or full. Try again shortly.")
         case ReeltagError():
             return error
         case RequestValidationError() | ValidationError():
@@ -47,9 +50,6 @@ def _known(error: Exception) -> ReeltagError:
             return ReeltagError.restored(error.status_code, HTTPStatus(error.status_code).phrase, detail)
         case ClientDisconnect():
             return InvalidInput("The connection closed before the request was complete. Send it again.")
-        case OperationalError() | OSError():
-            log.error("Storage failed: %s", getattr(error, "orig", error))
-            return Unavailable("The database or the disk is unreachable or full. Try again shortly.")
     return ReeltagError("Something went wrong in reeltag. The service's log has the cause.")
 
 
@@ -67,5 +67,5 @@ def install(app: FastAPI) -> None:
         return problem(error)
 
     expected = ReeltagError, RequestValidationError, ValidationError, HTTPException, ClientDisconnect
-    for kind in (*expected, OperationalError, OSError, Exception):
+    for kind in (*expected, OSError):
         app.add_exception_handler(kind, handle)

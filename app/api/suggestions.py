@@ -78,7 +78,7 @@ async def suggest(
     request: Request, response: Response, mirror: TheMirror, caller: TheCaller
 ) -> SuggestionReply:
     """Suggest tags for an upload, from whatever is known of it so far."""
-    async with receiving(request, mirror.site.uploads) as form:
+    async with receiving(request, mirror.site) as form:
         defaults = {"filename": form.filename[:1_000]} | (
             {"user_id": caller.user_id} if caller.user_id else {}
         )

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from app.api.context import TheCaller, TheMirror, TheSite, TheUser, check_user
 from app.records import MAX_SUBSCRIPTIONS, Id, Record, Tag
-from app.service import uploaders
+from app.service import publishing, uploaders
 from app.service.keys import Keyring
 from app.service.uploaders import Profile
 from app.storage.users import Preference
@@ -86,4 +86,4 @@ def export_user(user_id: TheUser, mirror: TheMirror) -> dict[str, Any]:
 @router.delete("/users/{user_id:text}", status_code=204)
 def delete_user(user_id: TheUser, site: TheSite) -> None:
     """Erase a user, their videos and their influence."""
-    uploaders.erase(site, user_id)
+    publishing.erase_user(site, user_id)

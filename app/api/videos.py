@@ -76,7 +76,7 @@ def put_video(id: VideoId, video: Publication, site: TheSite) -> PublicationRepl
 async def put_media(id: VideoId, request: Request, site: TheSite) -> Accepted:
     """Take keyframes from the published file or a picture, sent as the body or as the form field `video`."""
     await run_in_threadpool(publishing.describe, site, id)  # refuses an unknown video before the body is read
-    async with receiving(request, site.uploads, bare_file=True) as form:
+    async with receiving(request, site, bare_file=True) as form:
         if (media := form.media()) is None:
             raise InvalidInput("Send the file as the body, or as the form field `video`.")
         return Accepted(id=await run_in_threadpool(publishing.read_media_later, site, id, media))

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from app.cli import data, evaluate, serve, suggest, train, vocabulary
+from app.cli import data, evaluate, serve, suggest, train, vocabulary, worker
 from app.errors import ReeltagError
 
 cli = typer.Typer(
@@ -16,6 +16,7 @@ cli = typer.Typer(
     rich_markup_mode=None,
 )
 cli.command()(serve.serve)
+cli.command()(worker.worker)
 cli.command()(suggest.suggest)
 cli.command("import")(data.import_)
 cli.command()(data.export)

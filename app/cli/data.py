@@ -12,7 +12,9 @@ _MOST_REFUSALS_SHOWN = 200
 
 
 def import_(
-    sources: Annotated[list[str], Argument(help="Files, folders or the URL of a PeerTube instance.")],
+    sources: Annotated[
+        list[str], Argument(help="Files, folders, a backup or the URL of a PeerTube instance.")
+    ],
     visibility: Annotated[str | None, Option(help="For videos that state none: public, private, …")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Check and count, but store nothing.")] = False,
     user: Annotated[str | None, Option(help="The account of rows that name none.")] = None,
@@ -26,17 +28,26 @@ def import_(
     ] = None,
 ) -> None:
     """Import videos or subscriptions. Returns when they are usable; running it again is harmless."""
-    import shutil
+    from contextlib import nullcontext
 
+    from app.errors import InvalidInput
     from app.importers.source import BadRow, Options, read
+    from app.service import exporting, upkeep
     from app.service.importing import Import
 
-    with console.the_site() as site, console.showing_progress() as progress:
-        downloads = site.settings.data_dir / "downloads"
+    if any(map(exporting.is_backup, sources)):
+        if len(sources) > 1:
+            raise InvalidInput("A backup is restored by itself. Import the other files afterwards.")
+        return _restore(Path(sources[0]), dry_run)
+
+    fetches = not dry_run and any("://" in source for source in sources)
+    with (
+        console.the_site() as site,
+        console.showing_progress() as progress,
+        upkeep.downloads(site) if fetches else nullcontext() as downloads,
+    ):
         columns = dict(pair.partition("=")[::2] for pair in column or ())
-        options = Options(
-            user, date_order, tag_separator, columns, sheet, encoding, token, None if dry_run else downloads
-        )
+        options = Options(user, date_order, tag_separator, columns, sheet, encoding, token, downloads)
 
         def refuse(row: BadRow) -> None:
             if job.summary["refused"] <= _MOST_REFUSALS_SHOWN:
@@ -47,32 +58,38 @@ def import_(
             job.add(read(source, options))
         job.read_media()
         job.finish_encoding()
-        if not dry_run and any("://" in source for source in sources):
-            shutil.rmtree(downloads, ignore_errors=True)
     counts = ", ".join(f"{count:,} {what}" for what, count in job.summary.items() if count)
     print(f"{'Dry run' if dry_run else 'Imported'}: {counts or 'nothing'}.")
     if job.summary["refused"]:
         raise Exit(1)
+    return None
+
+
+def _restore(path: Path, dry_run: bool) -> None:
+    from app.service.exporting import restore
+
+    with console.the_site() as site, console.showing_progress() as progress:
+        rows, settings = restore(site, path, progress, dry_run)
+    counts = ", ".join(f"{table} {count:,}" for table, count in rows.items() if count)
+    print(f"{'Dry run' if dry_run else 'Restored'}: {counts or 'nothing'}.")
+    for name, value in settings.items():
+        print(f"The backup was made with REELTAG_{name.upper()}={'' if value is None else value}.")
 
 
 def export(
     file: Annotated[
-        Path | None, Argument(help="A .jsonl or .jsonl.gz file; by default, standard output.")
+        Path | None, Argument(help="A .zip, .jsonl or .jsonl.gz file; by default, standard output.")
     ] = None,
 ) -> None:
-    """Write the site's videos and subscriptions in the import format."""
-    import gzip
-
-    from app.service.exporting import json_lines
+    """Write a full backup (.zip), or the videos and subscriptions in the import format."""
+    from app.service import exporting
 
     with console.the_site() as site:
         if file is None:
-            sys.stdout.writelines(json_lines(site))
-            return
-        partial = file.with_name(f"{file.name}.partial")
-        with (gzip.open if file.suffix == ".gz" else open)(partial, "wt", encoding="utf-8") as output:
-            output.writelines(json_lines(site))
-        partial.replace(file)
+            sys.stdout.writelines(exporting.json_lines(site))
+        else:
+            with console.showing_progress() as progress:
+                exporting.export(site, file, progress)
 
 
 def migrate() -> None:

@@ -13,7 +13,7 @@ def serve(
     host: Annotated[str, Option(help="0.0.0.0 opens the service to other machines.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535)] = 8000,
 ) -> None:
-    """Run the service and its worker."""
+    """Run the service. Unless REELTAG_REDIS_URL is set, it starts its own worker."""
     import gc
 
     import uvicorn
@@ -22,17 +22,16 @@ def serve(
     from app.api.pages import demo_link
     from app.logs import configure_logging
     from app.service.keys import key_file
-    from app.service.site import open_site
-    from workers.embedded import Supervisor
+    from workers.deployment import serving
 
     settings = console.settings()
     configure_logging(settings.log_level)
-    console.download_model(settings)
-    supervisor = Supervisor(settings)
-    with open_site(settings, supervisor.ring) as site, supervisor:
+    if not settings.redis_url:
+        console.download_model(settings)
+    with serving(settings) as (site, wait_for_worker):
         app = create_app(site)
         gc.freeze()  # the collector would otherwise walk the whole corpus in the middle of a request
-        supervisor.wait_until_ready()
+        wait_for_worker()
         print(f"reeltag is at http://{host}:{port}, with its data in {settings.data_dir}", file=sys.stderr)
         for name, given in (("api", settings.api_key), ("admin", settings.admin_key)):
             if not given:

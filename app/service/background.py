@@ -12,7 +12,7 @@ LongJob = Literal["retrain", "encode", "evaluate"]
 
 def start(site: Site, kind: LongJob) -> Job:
     """A job of the same kind that still waits does for this request too."""
-    with site.database.revise() as connection:
+    with site.database.write_alone() as connection:
         if (job := jobs.latest(connection, kind, "queued")) is None:
             jobs.enqueue(connection, job := Job(new_id(), Queue.TRAINING, kind, {}))
     site.ring(Queue.TRAINING)

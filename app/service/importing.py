@@ -52,8 +52,12 @@ class Import:
                 users.subscribe(connection, followed)
             if self.dry_run:
                 connection.rollback()
-        self.summary.update([*outcomes, *["subscriptions"] * len(followed)])
+        self.summary["subscriptions"] += len(followed)
         for record, outcome in zip(records, outcomes, strict=True):
+            if outcome == Outcome.INCOMPLETE:
+                self._refuse(BadRow(f"video {record.id}", "a new video needs a user_id; give one, or --user"))
+                continue
+            self.summary[outcome] += 1
             if record.media and outcome != Outcome.IGNORED:
                 self._media[record.id] = record.media
         for row in batch:
@@ -113,9 +117,14 @@ class Import:
     def _store(self, batch: list[tuple[str, Path, str]], readings: list[Reading | None]) -> None:
         with self.site.database.revise() as connection:
             stored = videos.find(connection, (video_id for video_id, _, _ in batch))
+            held = reels.find(connection, (v.next_reel_id or v.reel_id for v in stored.values()))
+            sent_since = {
+                reel.id for reel in held.values() if not reel.source and reel.created_at > self._began
+            }
             for (video_id, _, mark), reading in zip(batch, readings, strict=True):
-                if reading and video_id in stored:
-                    reels.create(connection, reel_id := new_id(), stored[video_id].user_id, mark)
+                video = stored.get(video_id)
+                if reading and video and (video.next_reel_id or video.reel_id) not in sent_since:
+                    reels.create(connection, reel_id := new_id(), video.user_id, mark)
                     reels.fill(connection, reel_id, reading)
                     reels.attach(connection, video_id, reel_id)
                     self.summary["media read"] += 1

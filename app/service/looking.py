@@ -17,9 +17,10 @@ def sight(watch: Watch, reading: Reading, user_id: str, without: str | None = No
     lookout = watch.latest()
     if lookout is None or reading.vectors is None or reading.space != lookout.space:
         return Sighting()
-    return lookout.sight(
-        [keyframe.seconds for keyframe in reading.keyframes], reading.vectors, user_id, without
-    )
+    with watch.site.meter.timing("search"):
+        return lookout.sight(
+            [keyframe.seconds for keyframe in reading.keyframes], reading.vectors, user_id, without
+        )
 
 
 def _stored_reading(site: Site, eyes: Eyes, reel: reels.Reel, lookout: Lookout | None) -> Reading:
@@ -40,14 +41,14 @@ def look(job: Job, eyes: Eyes, watch: Watch) -> None:
     if reel is None:  # erased while it waited
         reading = Reading([])
     elif keys:
-        with site.uploads.opened(keys) as paths:
+        with site.meter.timing("read"), site.uploads.opened(keys) as paths:
             reading = eyes.read(paths, lookout.space if lookout else None)
     else:
         reading = _stored_reading(site, eyes, reel, lookout)
     sighting = (
         sight(watch, reading, suggestion.request.user_id, suggestion.request.video_id) if suggestion else None
     )
-    with site.database.revise() as connection:
+    with site.meter.timing("store"), site.database.revise() as connection:
         if not jobs.change(connection, job, status="done"):
             return
         if keys:

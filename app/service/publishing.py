@@ -1,16 +1,19 @@
-"""Storing, reading and erasing videos."""
+"""Storing, reading and erasing videos, and erasing users."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection
 
 from app.errors import InvalidInput, NotFound
 from app.records import VideoRecord
+from app.service import intake
+from app.service.intake import Media
 from app.service.site import Site, new_id
-from app.service.suggesting import Media
 from app.storage import jobs, reels, suggestions, users, videos, writing
-from app.storage.jobs import Job, Queue
+from app.storage.jobs import Queue
+from app.storage.suggestions import StoredSuggestion
 from app.storage.videos import StoredVideo
 from app.storage.writing import Outcome
 from app.tags import fold
@@ -54,13 +57,13 @@ def publish(site: Site, record: VideoRecord, suggestion_id: str | None = None) -
         if suggestion.shown:
             taken = [tag for tag in suggestion.shown if tag in used]
             users.record_feedback(connection, video.id, video.user_id, list(suggestion.shown), taken)
-        return Published(outcome, _attach(connection, video, suggestion.reel_id))
+        return Published(outcome, _attach(connection, video, suggestion))
 
 
-def _attach(connection: Connection, video: StoredVideo, reel_id: str | None) -> Confirmation:
-    found = reels.find(connection, [reel_id, video.reel_id, video.next_reel_id])
-    if (reel := found.get(reel_id or "")) is None:
-        return "attached"
+def _attach(connection: Connection, video: StoredVideo, suggestion: StoredSuggestion) -> Confirmation:
+    found = reels.find(connection, [suggestion.reel_id, video.reel_id, video.next_reel_id])
+    if (reel := found.get(suggestion.reel_id or "")) is None:
+        return "failed" if set(suggestion.degraded) & {"video", "frames"} else "attached"  # it found no room
     if reel.error:
         return "failed"
     # A confirmation that is sent again must not displace the published file that came after it.
@@ -77,17 +80,24 @@ def _find(connection: Connection, video_id: str) -> StoredVideo:
 
 def read_media_later(site: Site, video_id: str, media: Media) -> str:
     """Returns the id of the job."""
-    reel_id = new_id()
-    with site.database.revise() as connection:
+    reel_id, media = new_id(), intake.shared(site, Queue.MEDIA, media)
+    with _dropping_reels(site) as connection:
         user_id = _find(connection, video_id).user_id
+        if refusal := intake.admit(site, connection, Queue.MEDIA, reel_id, user_id, reel_id, media):
+            raise refusal
         reels.create(connection, reel_id, user_id)
         reels.attach(connection, video_id, reel_id)
-        payload = {"reel": reel_id, "uploads": list(media.keys), "field": media.field}
-        jobs.enqueue(
-            connection, Job(reel_id, Queue.MEDIA, "look", payload, bytes=media.bytes, user_id=user_id)
-        )
     site.ring(Queue.MEDIA)
     return reel_id
+
+
+@contextmanager
+def _dropping_reels(site: Site) -> Iterator[Connection]:
+    """A revision, after which no upload waits for a reel that it has deleted."""
+    with site.database.revise() as connection:
+        yield connection
+        cancelled = jobs.cancel_erased(connection)
+    site.uploads.delete(cancelled)
 
 
 def described(connection: Connection, stored: Sequence[StoredVideo]) -> Iterator[Described]:
@@ -118,5 +128,10 @@ def keyframe(site: Site, video_id: str, position: int) -> bytes:
 
 def erase(site: Site, video_id: str) -> None:
     """Erasing what is not stored succeeds too, and still holds off an older write."""
-    with site.database.revise() as connection:
+    with _dropping_reels(site) as connection:
         writing.erase_videos(connection, [video_id])
+
+
+def erase_user(site: Site, user_id: str) -> None:
+    with _dropping_reels(site) as connection:
+        writing.erase_user(connection, user_id)

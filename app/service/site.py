@@ -5,10 +5,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import unquote
 from uuid import uuid4
 
+from filelock import FileLock
 from sqlalchemy import URL
 
+from app.service.meter import Meter
 from app.settings import Settings
 from app.storage.database import Database
 from app.storage.jobs import Queue
@@ -16,7 +19,8 @@ from app.storage.migrate import migrate
 from app.storage.uploads import Uploads
 
 Doorbell = Callable[[Queue], None]
-"""Tells workers that a queue has a new job. They also look by themselves, so a ring may be lost."""
+"""Tells workers that a queue has a new job. They also look by themselves, so a ring may be lost.
+It neither waits nor fails."""
 DATABASE_FILE = "reeltag.db"
 
 
@@ -30,6 +34,18 @@ class Site:
     database: Database
     uploads: Uploads
     ring: Doorbell
+    meter: Meter
+
+
+def _uploads(settings: Settings) -> Uploads:
+    url, local = settings.storage_url, settings.data_dir / "uploads"
+    if url is None:
+        return Uploads(local)
+    if url.startswith("s3://"):
+        from app.storage.bucket import Bucket  # slow to import
+
+        return Bucket(url, local)
+    return Uploads(Path(unquote(url.removeprefix("file://")) if "://" in url else url) / "uploads")
 
 
 @contextmanager
@@ -38,8 +54,9 @@ def open_site(settings: Settings, ring: Doorbell = lambda queue: None) -> Iterat
     embedded = URL.create("sqlite", database=str(settings.data_dir / DATABASE_FILE))
     database = Database(settings.database_url.get_secret_value() if settings.database_url else embedded)
     try:
-        migrate(database)
-        yield Site(settings, database, Uploads(settings.data_dir / "uploads"), ring)
+        with FileLock(settings.data_dir / "migration.lock"):  # two processes cannot both create a SQLite file
+            migrate(database)
+        yield Site(settings, database, _uploads(settings), ring, Meter(database))
     finally:
         database.close()
 

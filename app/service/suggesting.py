@@ -1,5 +1,7 @@
 """Suggestions: starting one, ranking it, and changing it."""
 
+import logging
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,19 +9,22 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from app.corpus.view import View
-from app.errors import InvalidInput, NotFound
+from app.errors import Conflict, InvalidInput, NotFound
 from app.fusion.methods import METHODS
 from app.fusion.policy import Suggested, shown
 from app.gallery.sighting import Sighting
 from app.records import SuggestionChange, SuggestionRequest
+from app.service import intake
+from app.service.intake import Media
 from app.service.mirror import Mirror
 from app.service.site import Site, new_id
 from app.signals.query import Form, Query
-from app.storage import jobs, reels, suggestions, users, videos
-from app.storage.jobs import Job, Queue
+from app.storage import jobs, reels, suggestions, users, videos, writing
+from app.storage.jobs import Queue
 from app.storage.suggestions import StoredSuggestion
 from app.tags import fold
 
+log = logging.getLogger(__name__)
 _MOST_SHOWN = 500
 
 
@@ -28,14 +33,6 @@ class Suggestion(NamedTuple):
     tags: list[Suggested]
     degraded: Sequence[str]
     running: bool = False
-
-
-class Media(NamedTuple):
-    """Files in the store of uploads."""
-
-    field: str
-    keys: Sequence[str]
-    bytes: int
 
 
 def _check_method(method: str) -> None:
@@ -51,7 +48,7 @@ def rank(mirror: Mirror, request: SuggestionRequest, sighting: Sighting) -> list
     form = Form(
         request.title, request.description, request.filename, request.captions, request.channel, request.tags
     )
-    with mirror.current() as knowledge:
+    with mirror.site.meter.timing("rank"), mirror.current() as knowledge:
         query = Query(View(knowledge.corpus, request.user_id, without=request.video_id), form, sighting)
         policy = replace(
             knowledge.policy,
@@ -77,34 +74,55 @@ def _of_stored_video(
 
 
 def start(mirror: Mirror, request: SuggestionRequest, media: Media | None) -> Suggestion:
-    """Without pictures to look at, the suggestion is complete at once."""
+    """Without pictures to look at, or a worker or room for them, the suggestion is complete at once."""
     _check_method(request.method)
-    site, suggestion_id, reel_id, workers = mirror.site, new_id(), None, 0
+    site, began = mirror.site, media.began if media else time.time()
+    stored = StoredSuggestion(new_id(), request)
     if media or request.video_id:
-        with site.database.read() as connection:
-            workers = jobs.live_workers(connection)
-            if request.video_id:
-                request, reel_id = _of_stored_video(connection, request)
-    field = media.field if media else "video_id"
-    pictured = bool(media or reel_id)
-    running = pictured and workers > 0
-    degraded = [field] if pictured and not running else []
-    tags = [] if running else rank(mirror, request, Sighting())
-    stored = StoredSuggestion(suggestion_id, request, running, degraded, [fold(entry.tag) for entry in tags])
+        running = _with_pictures(site, stored, media, began).running
+        return Suggestion(stored.id, [], [], running) if running else result(mirror, stored.id, None)
+    tags = rank(mirror, request, Sighting())
     with site.database.write() as connection:
-        suggestions.create(connection, stored._replace(reel_id=suggestion_id if media else reel_id))
-        if media:
-            reels.create(connection, suggestion_id, request.user_id)
-        if pictured:  # even with no worker now: a confirmed video gets its keyframes later
-            keys, size = (list(media.keys), media.bytes) if media else ([], 0)
-            payload = {"reel": suggestion_id if media else reel_id, "uploads": keys, "field": field}
-            jobs.enqueue(
-                connection,
-                Job(suggestion_id, Queue.UPLOADS, "look", payload, bytes=size, user_id=request.user_id),
+        _check_not_erased(connection, request.user_id, began)
+        suggestions.create(connection, stored._replace(shown=[fold(entry.tag) for entry in tags]))
+    return Suggestion(stored.id, tags, [])
+
+
+def _check_not_erased(connection: Connection, user_id: str, began: float) -> None:
+    if writing.erased_since(connection, user_id, began):
+        raise Conflict("The user was erased during this request, so nothing of it was kept.")
+
+
+def _with_pictures(
+    site: Site, stored: StoredSuggestion, media: Media | None, began: float
+) -> StoredSuggestion:
+    """Store a suggestion, and queue the look at its upload or at its stored video."""
+    user_id, refusal = stored.request.user_id, None
+    upload = media and intake.shared(site, Queue.UPLOADS, media)
+    with site.database.write_alone() as connection:
+        _check_not_erased(connection, user_id, began)
+        request, reel_id = (
+            (stored.request, stored.id) if upload else _of_stored_video(connection, stored.request)
+        )
+        stored = stored._replace(request=request)
+        if reel_id:  # even with no worker now: a confirmed video gets its keyframes later
+            pictures = upload or Media("video_id", [], 0, began)
+            refusal = intake.admit(site, connection, Queue.UPLOADS, stored.id, user_id, reel_id, pictures)
+            running = not refusal and jobs.live_workers(connection) > 0
+            stored = stored._replace(
+                running=running,
+                degraded=[] if running else [pictures.field],
+                reel_id=None if refusal else reel_id,
             )
-    if pictured:
+        if upload and not refusal:
+            reels.create(connection, stored.id, user_id)
+        suggestions.create(connection, stored)
+    if refusal:
+        log.warning("The suggestion does without its pictures. %s", refusal)
+        site.uploads.delete(upload.keys if upload else [])
+    elif reel_id:
         site.ring(Queue.UPLOADS)
-    return Suggestion(suggestion_id, tags, degraded, running)
+    return stored
 
 
 def is_running(site: Site, suggestion_id: str) -> bool:

@@ -1,25 +1,72 @@
-"""Chores that every worker does now and then. Doing one twice does no harm."""
+"""Chores that processes do now and then. Doing one twice does no harm."""
 
-from app.service import background, encoding, retraining
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
 from app.service.site import Site
 from app.storage import changes, jobs, reels, suggestions, writing
+from app.storage.migrate import COPY_SUFFIX
+
+TIDY_SECONDS = 600
+_DAY = 86_400
+_KEPT_FILES = {f"*{COPY_SUFFIX}": 7 * _DAY, "vocabulary-*.npz": 30 * _DAY}
 
 
 def tidy(site: Site) -> None:
-    with site.database.revise() as connection:
-        suggestions.prune(connection)
-        reels.drop_unused(connection)
+    """Delete what has expired: in the database, in the store of uploads and on this machine."""
+    while _expire_some_suggestions(site):
+        time.sleep(0.1)  # lets waiting writes through
+    with site.database.write_alone() as connection:
         jobs.prune(connection)
         changes.prune(connection)
         writing.prune_erasures(connection)
+        cancelled = jobs.cancel_erased(connection)
         needed = jobs.open_uploads(connection)
+    site.database.scrub()
+    _tidy_data_folder(site)
+    site.uploads.delete(cancelled)
     site.uploads.sweep(needed)
 
 
-def schedule(site: Site) -> None:
-    with site.database.read() as connection:
-        encoding_now = jobs.latest(connection, "encode", "running")
-    if not encoding_now and encoding.is_behind(site):
-        background.start(site, "encode")
-    if retraining.is_due(site):
-        background.start(site, "retrain")
+def _expire_some_suggestions(site: Site) -> bool:
+    with site.database.write_alone() as connection:
+        held = suggestions.prune(connection, 500)
+        reels.drop_unused(connection, held)
+    return bool(held)
+
+
+def _is_older(path: Path, seconds: float) -> bool:
+    return path.stat().st_mtime < time.time() - seconds
+
+
+def _tidy_data_folder(site: Site) -> None:
+    for pattern, seconds in _KEPT_FILES.items():
+        for path in site.settings.data_dir.glob(pattern):
+            with suppress(FileNotFoundError):
+                if _is_older(path, seconds):
+                    path.unlink()
+    with suppress(Timeout), _holding_downloads(site, wait=0):
+        pass
+
+
+@contextmanager
+def _holding_downloads(site: Site, wait: float) -> Iterator[Path]:
+    folder = site.settings.data_dir / "downloads"
+    with FileLock(folder.with_suffix(".lock"), timeout=wait):
+        for path in folder.glob("*"):
+            if _is_older(path, changes.KEPT_SECONDS):  # it may be of someone who has been erased since
+                path.unlink()
+        yield folder
+
+
+@contextmanager
+def downloads(site: Site) -> Iterator[Path]:
+    """The folder for what one import fetches. An interrupted import finds it again for most of a day."""
+    with _holding_downloads(site, wait=-1) as folder:
+        yield folder
+        shutil.rmtree(folder, ignore_errors=True)

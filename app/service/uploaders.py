@@ -13,7 +13,7 @@ from app.service.site import Site
 from app.signals.history import recent
 from app.signals.query import Query
 from app.signals.registry import SIGNALS
-from app.storage import reels, suggestions, users, videos, writing
+from app.storage import reels, suggestions, users, videos
 from app.storage.users import Preference
 from app.tags import distinct, fold, unaccented
 
@@ -156,8 +156,3 @@ def export(mirror: Mirror, user_id: str) -> dict[str, Any]:
             "feedback": users.feedback_of(connection, user_id),
             "suggestions": [keyframes(one.pop("reel_id")) | one for one in asked],
         }
-
-
-def erase(site: Site, user_id: str) -> None:
-    with site.database.revise() as connection:
-        writing.erase_user(connection, user_id)

@@ -46,6 +46,10 @@ class Watch(Follower[Lookout | None]):
     def load(self, connection: Connection, snapshot: Path | None) -> Lookout | None:
         return load_lookout(connection, self.site.settings, snapshot)
 
+    def complete(self, state: Lookout | None) -> None:
+        if state:
+            state.gallery.update_index()
+
     def save(self, state: Lookout | None, snapshot: Path) -> None:
         if state:
             state.gallery.save(snapshot / "gallery")
@@ -80,6 +84,7 @@ def _built(settings: Settings, space: Space, files: Sequence[Path]) -> Vocabular
     with FileLock(settings.data_dir / "vocabulary.lock"):
         if not path.exists():
             in_short_lived_process(_build, settings, files, path)
+        path.touch()  # one that goes unused is deleted in time
     built = Vocabulary.load(path)
     return built if built.space == space.name else None
 

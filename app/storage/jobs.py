@@ -5,16 +5,31 @@ from collections.abc import Collection
 from enum import StrEnum
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Double,
+    delete,
+    exists,
+    func,
+    insert,
+    literal_column,
+    select,
+    update,
+)
 
-from app.storage.database import upsert
-from app.storage.schema import jobs, workers
+from app.storage.database import insert_into
+from app.storage.schema import jobs, reels, workers
 
 LEASE_SECONDS = 15.0
 MOST_ATTEMPTS = 3
 _KEPT_SECONDS = 7 * 86_400
 Status = Literal["queued", "running", "done", "failed"]
 _OPEN = jobs.c.status.in_(["queued", "running"])
+_CLOCKS = {
+    "sqlite": "((julianday('now') - 2440587.5) * 86400)",
+    "postgresql": "date_part('epoch', statement_timestamp())",
+}
 
 
 class Queue(StrEnum):
@@ -22,6 +37,7 @@ class Queue(StrEnum):
     """Someone is waiting at a form."""
     MEDIA = "media"
     TRAINING = "training"
+    """One job at a time, in the whole site."""
 
 
 class Job(NamedTuple):
@@ -40,6 +56,19 @@ class Job(NamedTuple):
     error: str | None = None
 
 
+class Backlog(NamedTuple):
+    """Jobs that wait or run."""
+
+    jobs: int
+    bytes: int
+    since: float | None
+
+
+def _now(connection: Connection) -> ColumnElement[float]:
+    """Leases follow the database's clock, so that workers need not agree on the time."""
+    return literal_column(_CLOCKS[connection.dialect.name], Double)
+
+
 def enqueue(connection: Connection, job: Job) -> None:
     connection.execute(insert(jobs), job._replace(created_at=time.time())._asdict())
 
@@ -56,16 +85,37 @@ def latest(connection: Connection, kind: str, status: Status | None = None) -> J
     return Job._make(row) if row else None
 
 
+def backlog(connection: Connection, queue: Queue | None = None, user_id: str | None = None) -> Backlog:
+    query = select(func.count(), func.sum(jobs.c.bytes), func.min(jobs.c.created_at)).where(_OPEN)
+    for column, wanted in ((jobs.c.queue, queue), (jobs.c.user_id, user_id)):
+        query = query if wanted is None else query.where(column == wanted)
+    count, size, since = connection.execute(query).one()
+    return Backlog(count, int(size or 0), since)
+
+
+def _free(connection: Connection, queue: Queue) -> ColumnElement[bool]:
+    return (jobs.c.queue == queue) & _OPEN & (func.coalesce(jobs.c.lease_until, 0) < _now(connection))
+
+
+def waiting(connection: Connection, queue: Queue) -> bool:
+    """Whether a claim is worth its write."""
+    return bool(connection.scalar(select(exists().where(_free(connection, queue)))))
+
+
 def claim(connection: Connection, queue: Queue) -> Job | None:
-    """Take the oldest job that waits, or whose worker has stopped renewing its lease."""
-    now = time.time()
-    free = jobs.c.queue == queue, _OPEN, func.coalesce(jobs.c.lease_until, 0) < now
-    oldest = (
-        select(jobs.c.id).where(*free).order_by(jobs.c.created_at).limit(1).with_for_update(skip_locked=True)
-    )
-    taken = update(jobs).where(jobs.c.id == oldest.scalar_subquery())
+    """Take a job that waits, or whose lease has run out. Call inside `Database.write_alone`.
+
+    Jobs whose worker died come first. Then users take turns: the one served longest ago is next.
+    """
+    now, others = _now(connection), jobs.alias()
+    busy = exists().where(jobs.c.queue == queue, jobs.c.status == "running", jobs.c.lease_until >= now)
+    if queue == Queue.TRAINING and connection.scalar(select(busy)):
+        return None
+    served = select(func.max(others.c.lease_until)).where(others.c.user_id == jobs.c.user_id)
+    order = jobs.c.status != "running", func.coalesce(served.scalar_subquery(), 0), jobs.c.created_at
+    first = connection.scalar(select(jobs.c.id).where(_free(connection, queue)).order_by(*order).limit(1))
     values = {"status": "running", "attempts": jobs.c.attempts + 1, "lease_until": now + LEASE_SECONDS}
-    row = connection.execute(taken.values(values).returning(jobs)).first()
+    row = connection.execute(update(jobs).where(jobs.c.id == first).values(values).returning(jobs)).first()
     return Job._make(row) if row else None
 
 
@@ -75,10 +125,27 @@ def change(connection: Connection, job: Job, **columns: Any) -> bool:
     return bool(connection.execute(update(jobs).where(*held).values(columns)).rowcount)
 
 
-def renew(connection: Connection, worker_id: str, held: Collection[Job]) -> None:
-    upsert(connection, workers, [{"id": worker_id, "seen_at": time.time()}])
+def renew(connection: Connection, held: Collection[Job]) -> None:
     for job in held:
-        change(connection, job, lease_until=time.time() + LEASE_SECONDS)
+        change(connection, job, lease_until=_now(connection) + LEASE_SECONDS)
+
+
+def hand_back(connection: Connection, job: Job, pause: float = 0) -> None:
+    """Let a job wait again, without counting the attempt."""
+    change(connection, job, status="queued", attempts=job.attempts - 1, lease_until=_now(connection) + pause)
+
+
+def cancel_erased(connection: Connection) -> list[str]:
+    """End the jobs whose reel is gone, and return the uploads that they held."""
+    orphaned = _OPEN, jobs.c.bytes > 0, ~exists().where(reels.c.id == jobs.c.id)
+    cancelled = update(jobs).where(*orphaned).values(status="done").returning(jobs.c.payload)
+    return [key for payload in connection.scalars(cancelled) for key in payload["uploads"]]
+
+
+def report_for_work(connection: Connection, worker_id: str) -> None:
+    seen = {"seen_at": _now(connection)}
+    statement = insert_into(connection, workers).values(id=worker_id, **seen)
+    connection.execute(statement.on_conflict_do_update(index_elements=[workers.c.id], set_=seen))
 
 
 def retire(connection: Connection, worker_id: str) -> None:
@@ -86,7 +153,9 @@ def retire(connection: Connection, worker_id: str) -> None:
 
 
 def live_workers(connection: Connection) -> int:
-    return connection.scalar(select(func.count()).where(workers.c.seen_at > time.time() - LEASE_SECONDS)) or 0
+    """Those that read the uploads of forms."""
+    alive = workers.c.seen_at > _now(connection) - LEASE_SECONDS
+    return connection.scalar(select(func.count()).where(alive)) or 0
 
 
 def open_uploads(connection: Connection) -> set[str]:

@@ -14,7 +14,7 @@ from app.media.keyframe import Keyframe
 from app.storage import changes
 from app.storage.changes import Change
 from app.storage.database import batches, upsert
-from app.storage.schema import keyframes, reels, suggestions, vectors, videos
+from app.storage.schema import keyframes, reels, spaces, suggestions, vectors, videos
 
 
 class Reading(NamedTuple):
@@ -58,7 +58,9 @@ def find(connection: Connection, reel_ids: Iterable[str | None]) -> dict[str, Re
 
 def attach(connection: Connection, video_id: str, reel_id: str) -> None:
     """Give a video this reel. Until the reel has been read, the video keeps the keyframes that it has."""
+    displaced = connection.scalar(select(videos.c.next_reel_id).where(videos.c.id == video_id))
     connection.execute(update(videos).where(videos.c.id == video_id).values(next_reel_id=reel_id))
+    drop_unused(connection, [displaced])
     if connection.scalar(select(reels.c.seconds).where(reels.c.id == reel_id)) is not None:
         _promote(connection, reel_id)
 
@@ -67,7 +69,7 @@ def _promote(connection: Connection, reel_id: str) -> None:
     waiting = videos.c.next_reel_id == reel_id
     if replaced := connection.execute(select(videos.c.id, videos.c.reel_id).where(waiting)).all():
         connection.execute(update(videos).where(waiting).values(reel_id=reel_id, next_reel_id=None))
-        drop_unused(connection, [old for _, old in replaced if old])
+        drop_unused(connection, [old for _, old in replaced])
         changes.log(connection, Change.KEYFRAMES, [video_id for video_id, _ in replaced])
 
 
@@ -92,6 +94,8 @@ def fail(connection: Connection, reel_id: str, error: str) -> None:
 
 
 def put_vectors(connection: Connection, space: Space, by_reel: dict[str, Floats]) -> None:
+    if not connection.scalar(select(exists().where(spaces.c.name == space.name))):
+        return  # another encoder has taken over since these were made
     rows = [
         {"reel_id": reel, "space": space.name, "data": packed(by_reel[reel])}
         for reel in find(connection, by_reel)
@@ -155,9 +159,9 @@ def sample_keyframes(connection: Connection, most: int) -> list[Keyframe]:
     return [Keyframe(None, jpeg) for jpeg in connection.scalars(ordered)]
 
 
-def drop_unused(connection: Connection, reel_ids: Sequence[str] | None = None) -> None:
-    """Delete those of these reels, or of all, that no video and no suggestion has."""
+def drop_unused(connection: Connection, reel_ids: Iterable[str | None]) -> None:
+    """Delete those of these reels that no video and no suggestion has. Whatever lets go of one calls this."""
     holders = (videos.c.reel_id, videos.c.next_reel_id, suggestions.c.reel_id)
     statement = delete(reels).where(*(~exists().where(holder == reels.c.id) for holder in holders))
-    if reel_ids is None or reel_ids:
-        connection.execute(statement if reel_ids is None else statement.where(reels.c.id.in_(reel_ids)))
+    for batch in batches(filter(None, reel_ids)):
+        connection.execute(statement.where(reels.c.id.in_(batch)))

@@ -253,12 +253,13 @@ jobs = Table(
     _required("attempts", Integer),
     _required("created_at", Double),
     _required("bytes", BigInteger),
-    Column("user_id", _Key, index=True),
+    Column("user_id", _Key),
     Column("lease_until", Double),
     Column("progress", Text),
     Column("result", _Json),
     Column("error", Text),
     Index("ix_jobs_status", "status", "queue", "created_at"),
+    Index("ix_jobs_user_id", "user_id", "lease_until"),
 )
 
 workers = Table(
@@ -266,4 +267,13 @@ workers = Table(
     metadata,
     Column("id", _Key, primary_key=True),
     _required("seen_at", Double),
+)
+
+tallies = Table(  # the metrics of all processes
+    "tallies",
+    metadata,
+    Column("metric", _Key, primary_key=True),
+    Column("labels", _Key, primary_key=True),
+    Column("part", _Key, primary_key=True),
+    _required("value", Double),
 )

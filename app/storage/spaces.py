@@ -7,9 +7,10 @@ from sqlalchemy import Connection, delete, select, update
 
 from app.arrays import Floats
 from app.encoders.base import Space
+from app.errors import Conflict
 from app.storage import changes
 from app.storage.changes import Change
-from app.storage.database import batches, upsert
+from app.storage.database import batches, insert_into, upsert
 from app.storage.reels import packed, unpacked
 from app.storage.schema import spaces, tag_vectors, vectors
 
@@ -31,10 +32,13 @@ def begin(connection: Connection, stored: StoredSpace) -> None:
     """Note the next space, so that an interrupted change of encoder resumes where it stopped."""
     connection.execute(delete(spaces).where(~spaces.c.active, spaces.c.name != stored.space.name))
     row = {"name": stored.space.name, "dimensions": stored.space.dimensions, "active": False}
-    upsert(connection, spaces, [row | {"keyframes": stored.keyframes, "codebook": stored.codebook}])
+    row |= {"keyframes": stored.keyframes, "codebook": stored.codebook}
+    connection.execute(insert_into(connection, spaces).on_conflict_do_nothing(), row)  # it may serve by now
 
 
 def activate(connection: Connection, space: Space) -> None:
+    if space.name not in connection.scalars(select(spaces.c.name)).all():
+        raise Conflict("Another process is changing the encoder too, and will finish that. Wait for it.")
     connection.execute(delete(spaces).where(spaces.c.name != space.name))
     connection.execute(update(spaces).values(active=True))
     connection.execute(delete(vectors).where(vectors.c.space != space.name))

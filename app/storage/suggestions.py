@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
 
 from app.errors import ReeltagError
 from app.gallery.sighting import Sighting
@@ -90,5 +90,12 @@ def of_user(connection: Connection, user_id: str) -> list[dict[str, Any]]:
     return [row._asdict() for row in connection.execute(query.where(suggestions.c.user_id == user_id))]
 
 
-def prune(connection: Connection) -> None:
-    connection.execute(delete(suggestions).where(suggestions.c.created_at < time.time() - KEPT_SECONDS))
+def prune(connection: Connection, most: int) -> list[str | None]:
+    """Delete some that have expired, and return the reel of each."""
+    expired = select(suggestions.c.id).where(suggestions.c.created_at < time.time() - KEPT_SECONDS)
+    return remove(connection, suggestions.c.id.in_(expired.limit(most)))
+
+
+def remove(connection: Connection, which: ColumnElement[bool]) -> list[str | None]:
+    """Returns the reel of each, for `reels.drop_unused`."""
+    return list(connection.scalars(delete(suggestions).where(which).returning(suggestions.c.reel_id)))

@@ -96,8 +96,10 @@ def feedback_of(connection: Connection, user_id: str) -> list[dict[str, Any]]:
     return [row._asdict() for row in connection.execute(query.order_by(feedback.c.at))]
 
 
-def acceptance(connection: Connection, user_id: str | None = None) -> Acceptance:
+def acceptance(connection: Connection, user_id: str | None = None, since: float | None = None) -> Acceptance:
     query = select(func.count(), func.sum(feedback.c.shown_count), func.sum(feedback.c.taken_count))
     if user_id is not None:
         query = query.where(feedback.c.user_id == user_id)
+    if since is not None:
+        query = query.where(feedback.c.at >= since)
     return Acceptance(*(number or 0 for number in connection.execute(query).one()))

@@ -1,15 +1,15 @@
 """Writing and erasing videos and users. Call these inside `Database.revise`."""
 
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from hashlib import blake2b
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, func, or_, select, update
 
 from app.corpus.video import Audience
 from app.records import VideoRecord
-from app.storage import changes, reels, schema, videos
+from app.storage import changes, reels, schema, suggestions, videos
 from app.storage.changes import Change
 from app.storage.database import batches, upsert
 from app.storage.videos import StoredVideo
@@ -39,6 +39,11 @@ def _erased_at(connection: Connection, records: Sequence[VideoRecord]) -> list[f
     return [max(erased.get(digest, float("-inf")) for digest in pair) for pair in digests]
 
 
+def erased_since(connection: Connection, user_id: str, moment: float) -> bool:
+    erasure = schema.erasures.c.digest == _digest("user", user_id), schema.erasures.c.at > moment
+    return connection.scalar(select(schema.erasures.c.at).where(*erasure)) is not None
+
+
 def _merged(record: VideoRecord, stored: StoredVideo | None, now: float) -> StoredVideo:
     given = {name: value for name, value in record.__dict__.items() if value is not None and name != "media"}
     given |= {name: given[name].timestamp() for name in ("published_at", "updated_at") if name in given}
@@ -60,7 +65,7 @@ def put(
         stored = after.get(record.id) or before.get(record.id)
         merged = _merged(record, stored, now + number * 1e-6)  # undated videos keep their order
         stated = record.updated_at.timestamp() if record.updated_at else import_began
-        if stated is not None and stated < ((stored.updated_at or stated) if stored else erased_at):
+        if stated is not None and stated < max(erased_at, (stored and stored.updated_at) or erased_at):
             outcomes.append(Outcome.IGNORED)
         elif not merged.user_id:
             outcomes.append(Outcome.INCOMPLETE)
@@ -92,8 +97,8 @@ def _hand_over(connection: Connection, video: StoredVideo) -> None:
     """A video that moves to another account takes its keyframes along, and leaves the rest behind."""
     its_reels = schema.reels.c.id.in_([video.reel_id, video.next_reel_id])
     connection.execute(update(schema.reels).where(its_reels).values(user_id=video.user_id))
-    for table in (schema.feedback, schema.suggestions):
-        connection.execute(delete(table).where(table.c.video_id == video.id))
+    connection.execute(delete(schema.feedback).where(schema.feedback.c.video_id == video.id))
+    reels.drop_unused(connection, suggestions.remove(connection, schema.suggestions.c.video_id == video.id))
 
 
 def _forget(connection: Connection, user_ids: Collection[str]) -> None:
@@ -103,9 +108,13 @@ def _forget(connection: Connection, user_ids: Collection[str]) -> None:
         changes.log(connection, Change.FORGOTTEN, user_ids)
 
 
-def _mark_erased(connection: Connection, kind: str, keys: Iterable[str]) -> None:
+def _mark_erased(connection: Connection, kind: str, updated_at: Mapping[str, float | None]) -> None:
+    """An erasure is newer than what it erased, even if the platform's clock is ahead of this one."""
     now = round(time.time(), 6)
-    upsert(connection, schema.erasures, [{"digest": _digest(kind, key), "at": now} for key in keys])
+    rows = [
+        {"digest": _digest(kind, key), "at": max(now, (at or 0) + 1e-6)} for key, at in updated_at.items()
+    ]
+    upsert(connection, schema.erasures, rows)
 
 
 def erase_videos(connection: Connection, video_ids: Sequence[str]) -> int:
@@ -114,9 +123,11 @@ def erase_videos(connection: Connection, video_ids: Sequence[str]) -> int:
     for batch in batches(video_ids):
         stored = videos.find(connection, batch).values()
         connection.execute(delete(schema.videos).where(schema.videos.c.id.in_(batch)))
-        connection.execute(delete(schema.suggestions).where(schema.suggestions.c.video_id.in_(batch)))
-        reels.drop_unused(connection, [reel for v in stored for reel in (v.reel_id, v.next_reel_id) if reel])
-        _mark_erased(connection, "video", batch)
+        held = suggestions.remove(connection, schema.suggestions.c.video_id.in_(batch))
+        reels.drop_unused(
+            connection, [*held, *(reel for v in stored for reel in (v.reel_id, v.next_reel_id))]
+        )
+        _mark_erased(connection, "video", dict.fromkeys(batch) | {v.id: v.updated_at for v in stored})
         _forget(connection, {video.user_id for video in stored})
         changes.log(connection, Change.VIDEOS, batch)
         erased += len(stored)
@@ -131,11 +142,23 @@ def erase_user(connection: Connection, user_id: str) -> None:
         delete(subscriptions).where(subscriptions.c.channel_id == user_id).returning(subscriptions.c.user_id)
     )
     changes.log(connection, Change.SUBSCRIPTIONS, [user_id, *connection.scalars(followers)])
-    for table in (subscriptions, schema.preferences, schema.suggestions, schema.reels):
-        connection.execute(delete(table).where(table.c.user_id == user_id))
+    for table in reversed(schema.metadata.sorted_tables):  # so that no table added later is overlooked
+        if "user_id" in table.c and table not in (schema.reels, schema.jobs):
+            connection.execute(delete(table).where(table.c.user_id == user_id))
+    _erase_reels(connection, user_id)
     connection.execute(update(schema.jobs).where(schema.jobs.c.user_id == user_id).values(user_id=None))
-    _mark_erased(connection, "user", [user_id])
+    _mark_erased(connection, "user", {user_id: None})
     _forget(connection, [user_id])
+
+
+def _erase_reels(connection: Connection, user_id: str) -> None:
+    """A reel that another account's video also has becomes that account's."""
+    theirs = schema.reels.c.user_id == user_id
+    reels.drop_unused(connection, connection.scalars(select(schema.reels.c.id).where(theirs)).all())
+    held = schema.reels.c.id == schema.videos.c.reel_id, schema.reels.c.id == schema.videos.c.next_reel_id
+    heir = select(schema.videos.c.user_id).where(or_(*held)).limit(1).scalar_subquery()
+    connection.execute(update(schema.reels).where(theirs).values(user_id=func.coalesce(heir, user_id)))
+    connection.execute(delete(schema.reels).where(theirs))
 
 
 def prune_erasures(connection: Connection) -> None:

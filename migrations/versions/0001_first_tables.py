@@ -66,7 +66,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_jobs_status", "jobs", ["status", "queue", "created_at"])
-    op.create_index("ix_jobs_user_id", "jobs", ["user_id"])
+    op.create_index("ix_jobs_user_id", "jobs", ["user_id", "lease_until"])
     op.create_table(
         "models",
         sa.Column("version", sa.Integer(), autoincrement=False, nullable=False),
@@ -142,6 +142,14 @@ def upgrade() -> None:
         sa.Column("name", KEY, nullable=False),
         sa.Column("tags", sa.JSON(none_as_null=True), nullable=False),
         sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "tallies",
+        sa.Column("metric", KEY, nullable=False),
+        sa.Column("labels", KEY, nullable=False),
+        sa.Column("part", KEY, nullable=False),
+        sa.Column("value", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("metric", "labels", "part"),
     )
     op.create_table(
         "videos",

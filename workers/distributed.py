@@ -1,0 +1,94 @@
+"""Celery on Redis, which tells the workers of every machine that a queue has a new job.
+
+A ring is broadcast and never stored: whichever worker is free claims the job from the database.
+So Redis holds nothing that could be lost or could pile up, and workers carry on without it.
+"""
+
+import logging
+import signal
+import threading
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from queue import Full
+from queue import Queue as Outbox
+from typing import NoReturn
+
+from celery import Celery
+from kombu.common import Broadcast
+from kombu.exceptions import KombuError
+from redis import RedisError
+
+from app.settings import Settings
+from app.storage.database import Outage
+from app.storage.jobs import Queue
+from app.threads import repeat
+from workers.shift import Bell, work
+
+log = logging.getLogger(__name__)
+_TASK = "reeltag.ring"
+_MOST_UNSENT = 100
+
+
+def _channel(queue: Queue) -> Broadcast:
+    return Broadcast(f"reeltag.{queue}", queue=f"reeltag.{queue}", routing_key="")
+
+
+def _celery(url: str, queues: Collection[Queue]) -> Celery:
+    app = Celery("reeltag", broker=url, set_as_current=False, fixups=[])
+    app.conf.update(
+        task_queues=[_channel(queue) for queue in queues],
+        task_ignore_result=True,
+        task_publish_retry=False,
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0},
+        worker_enable_remote_control=False,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+    )
+    return app
+
+
+class Ringer:
+    """Rings from a thread of its own, so that no request waits for Redis."""
+
+    def __init__(self, url: str) -> None:
+        self._app = _celery(url, Queue)
+        self._outbox: Outbox[Queue] = Outbox(_MOST_UNSENT)
+        repeat(self._send, 0, threading.Event())
+
+    def __call__(self, queue: Queue) -> None:
+        with suppress(Full):
+            self._outbox.put_nowait(queue)
+
+    def _send(self) -> None:
+        queue = self._outbox.get()
+        try:
+            self._app.send_task(_TASK, [queue.value], queue=_channel(queue))
+        except (KombuError, RedisError, OSError) as error:
+            raise Outage.of("Redis, without which jobs start up to a second later,", error) from error
+
+
+def listen(url: str, bells: Mapping[Queue, Bell]) -> None:
+    """From now on, release a queue's bell for each ring. Celery reconnects by itself."""
+    app = _celery(url, bells)
+
+    def ring(queue: str) -> None:
+        bells[Queue(queue)].release()
+
+    app.task(name=_TASK, shared=False, lazy=False)(ring)
+    alone = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True}
+    consumer = app.WorkController(pool_cls="solo", concurrency=1, **alone)
+    threading.Thread(target=consumer.start, name="celery", daemon=True).start()
+
+
+def run(settings: Settings, queues: Collection[Queue]) -> NoReturn:
+    url = settings.redis_url.get_secret_value() if settings.redis_url else None
+    bells = {queue: threading.Semaphore(0) for queue in queues}
+
+    def ready() -> None:
+        signal.signal(signal.SIGINT, signal.getsignal(signal.SIGTERM))
+        if url:
+            listen(url, bells)
+        log.info("The worker is ready", extra={"facts": {"queues": list(queues)}})
+
+    work(settings, bells, Ringer(url) if url else lambda queue: None, ready)
