@@ -1,0 +1,50 @@
+"""Routes for the categories that training has discovered."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query
+from pydantic import BaseModel, Field
+
+from app.api.context import TheMirror
+from app.records import Id
+from app.service import categories
+from app.service.classifying import BROWSED
+
+router = APIRouter(tags=["Categories"])
+
+
+class CategoryReply(BaseModel):
+    name: str = Field(examples=["water sports"])
+    tags: list[str] = Field(examples=[["kayaking", "rowing", "sailing", "surfing", "swimming"]])
+    disagreement: float = Field(description="Between its tags' classifiers: from 0, and at most 0.15.")
+
+
+class CategoryList(BaseModel):
+    categories: list[CategoryReply]
+
+
+class CategoryVideo(BaseModel):
+    id: str
+    user_id: str
+    title: str | None
+    score: float = Field(description="The mean of the category's classifiers, from 0 to 1.")
+    keyframes: list[float | None] = Field(description="When each is shown; null for a still picture.")
+
+
+class CategoryVideos(CategoryReply):
+    videos: list[CategoryVideo]
+
+
+@router.get("/categories")
+def list_categories(mirror: TheMirror) -> CategoryList:
+    """The categories with their tags, the most consistent first."""
+    return CategoryList(categories=[CategoryReply(**one._asdict()) for one in categories.current(mirror)])
+
+
+@router.get("/categories/{name:text}")
+def get_category(
+    name: Annotated[Id, Path()], mirror: TheMirror, limit: Annotated[int, Query(ge=1, le=BROWSED)] = 20
+) -> CategoryVideos:
+    """A category's best public videos, as of the last training."""
+    category, members = categories.browse(mirror, name, limit)
+    return CategoryVideos(**category._asdict(), videos=[CategoryVideo(**one._asdict()) for one in members])

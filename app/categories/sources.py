@@ -1,0 +1,119 @@
+"""Files that fill the repository: text to mine, query logs, tables of pairs and WordNet."""
+
+import bz2
+import csv
+import gzip
+import lzma
+import math
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from app.categories.pairs import Pair, Pattern
+from app.errors import InvalidInput
+from app.tags import fold
+from app.vocabulary.wordlist import read_terms
+
+LISTED = 8.0
+"""The frequency of a pair that someone has listed: as good as eight sightings in text."""
+_OPENERS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".dz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+_LONGEST_PARAGRAPH = 1 << 20
+_LONGEST_NAME = 200
+_LEVELS = 3
+_PEOPLE = "18"  # WordNet's lexicographer file
+
+
+def lines_of(path: Path, errors: str = "strict") -> Iterator[str]:
+    try:
+        with _OPENERS.get(path.suffix, open)(path, "rt", encoding="utf-8-sig", errors=errors) as file:
+            yield from iter(lambda: file.readline(_LONGEST_PARAGRAPH), "")
+    except UnicodeDecodeError:
+        raise InvalidInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (OSError, EOFError, lzma.LZMAError) as error:
+        raise InvalidInput(f"Cannot read {path}: {error}. Check the file.") from error
+
+
+def paragraphs_of(path: Path) -> Iterator[str]:
+    """A stray byte in gigabytes of text is no reason to stop."""
+    paragraph, size = [], 0
+    for line in lines_of(path, errors="replace"):
+        if "\0" in line:
+            raise InvalidInput(f"{path} is not UTF-8 text. Give plain text, or a .gz, .bz2 or .xz of it.")
+        paragraph.append(line)
+        if (size := size + len(line)) >= _LONGEST_PARAGRAPH or line.isspace():
+            yield "".join(paragraph)
+            paragraph, size = [], 0
+    yield "".join(paragraph)
+
+
+def table_pairs(path: Path) -> Iterator[Pair]:
+    """Rows of instance, category and optionally frequency, with commas, semicolons or tabs between them."""
+    lines = lines_of(path)
+    first = next(lines, "")
+    rows = csv.reader(chain([first], lines), delimiter=max("\t;,", key=first.count), skipinitialspace=True)
+    try:
+        for row in rows:
+            instance, category, stated = map(fold, [*row, "", "", ""][:3])
+            if any(row) and not (rows.line_num == 1 and category == "category"):
+                frequency = float(stated or LISTED)
+                if not (instance and category and 0 < frequency < math.inf):
+                    raise ValueError
+                if max(len(instance), len(category)) > _LONGEST_NAME or "\0" in instance + category:
+                    raise ValueError
+                yield Pair(instance, category, frequency, Pattern.TABLE.value, proper=True)
+    except (ValueError, csv.Error):
+        raise InvalidInput(
+            f"{path}, line {rows.line_num}: give an instance, a category and optionally a number above 0. "
+            f"A name may have {_LONGEST_NAME} characters."
+        ) from None
+
+
+def vocabulary_pairs(files: Iterable[Path]) -> list[Pair]:
+    """Each term of some word lists, under its broader terms."""
+    terms = read_terms(files)
+    return [
+        Pair(fold(term.tag), name, LISTED, Pattern.TABLE.value) for term in terms for name in term.broader
+    ]
+
+
+class _Synset(NamedTuple):
+    words: list[str]
+    parents: list[str]
+    is_person: bool
+
+
+def _synsets(folder: Path) -> dict[str, _Synset]:
+    """The format is that of the manual page wndb(5)."""
+    synsets = {}
+    for fields in (line.split() for line in lines_of(folder / "data.noun") if not line.startswith(" ")):
+        words = [word.replace("_", " ") for word in fields[4 : 4 + 2 * int(fields[3], 16) : 2]]
+        pointers = fields[5 + 2 * len(words) :][: 4 * int(fields[4 + 2 * len(words)])]
+        parents = [pointers[at + 1] for at in range(0, len(pointers), 4) if pointers[at] in ("@", "@i")]
+        synsets[fields[0]] = _Synset(words, parents, fields[1] == _PEOPLE)
+    return synsets
+
+
+def wordnet_pairs(folder: Path) -> Iterator[Pair]:
+    """Each noun's commonest sense, under three levels of hypernyms. Each level counts half the one below."""
+    try:
+        synsets = _synsets(folder)
+        for fields in (line.split() for line in lines_of(folder / "index.noun") if not line.startswith(" ")):
+            instance, sense = fields[0].replace("_", " "), synsets[fields[-int(fields[2])]]
+            proper = instance not in sense.words
+            if sense.is_person and proper and " " not in instance:
+                continue  # a bare surname is nearly always somebody else
+            level = [sense]
+            for height in range(_LEVELS):
+                level = [synsets[parent] for synset in level for parent in synset.parents]
+                for synset in level:
+                    yield Pair(
+                        instance, fold(synset.words[0]), LISTED / 2**height, Pattern.WORDNET.value, proper
+                    )
+    except (ValueError, LookupError):
+        raise InvalidInput(f"{folder} is not a WordNet database. Give the folder with data.noun.") from None

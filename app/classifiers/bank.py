@@ -1,0 +1,104 @@
+"""Trained classifiers, and their verdicts on videos."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from app.arrays import Floats, Ints, Mask
+from app.classifiers.learners import learner_of
+from app.classifiers.senses import Percept, Sense
+from app.classifiers.validation import FOLDS, folds_of
+
+
+class Classifier(NamedTuple):
+    sense: Sense
+    tag: str
+    parameters: Floats
+    """A row for each fold, fitted without that fold's uploaders."""
+    salt: int
+    """Tells which uploaders those are."""
+    slope: float
+    intercept: float
+    error: float
+    share: float
+    """Of the examples that were positive."""
+    threshold: float = 0
+    """The chance from which the tag is suggested."""
+
+
+def chance_of(log_odds: Floats, shares: Floats | float) -> Floats:
+    chances: Floats = expit(log_odds + logit(shares))
+    return chances
+
+
+class Verdicts(NamedTuple):
+    """A row for each video, a column for each tag."""
+
+    judges: Ints
+    """Which of the bank's classifiers judged; -1 if the video has no sense for the tag."""
+    scores: Floats
+    """The paper's score, which takes tag and no tag as equally common. NaN without a judge."""
+    chances: Floats
+    """That the video has the tag. 0 without a judge."""
+    passed: Mask
+    """Whether the chance reaches the threshold."""
+
+
+class _Group:
+    """Classifiers that read the same features and fold uploaders alike."""
+
+    def __init__(self, classifiers: Sequence[Classifier], members: list[int]) -> None:
+        self.members = np.array(members)
+        self.sense, self._salt = classifiers[members[0]].sense, classifiers[members[0]].salt
+        scorer = learner_of(self.sense).scorer
+        self._scorers = [
+            scorer([classifiers[at].parameters[fold] for at in members]) for fold in range(FOLDS)
+        ]
+
+    def margins(self, features: Floats, owners: Sequence[str] | None) -> Floats:
+        each = np.array([scorer(features) for scorer in self._scorers])
+        margins: Floats = (
+            each.mean(axis=0)
+            if owners is None
+            else each[folds_of(owners, self._salt), np.arange(len(owners))]
+        )
+        return margins
+
+
+class Bank:
+    """Each tag is judged by its most reliable classifier among those whose sense the video has."""
+
+    def __init__(self, classifiers: Iterable[Classifier] = ()) -> None:
+        self.classifiers = sorted(classifiers, key=lambda one: (list(Sense).index(one.sense), one.tag))
+        self.tags = sorted({one.tag for one in self.classifiers})
+        self.column_of = {tag: column for column, tag in enumerate(self.tags)}
+        self._columns = np.array([self.column_of[one.tag] for one in self.classifiers], np.int64)
+        figures = [
+            (one.slope, one.intercept, one.error, one.share, one.threshold) for one in self.classifiers
+        ]
+        nobody = 0, np.nan, np.inf, 0.5, np.inf  # at position -1
+        self._slopes, self._intercepts, self._errors, self._shares, self._thresholds = np.array(
+            [*figures, nobody]
+        ).T
+        groups: dict[tuple[Sense, int], list[int]] = {}
+        for at, one in enumerate(self.classifiers):
+            groups.setdefault((one.sense, one.salt), []).append(at)
+        self._groups = [_Group(self.classifiers, members) for members in groups.values()]
+
+    def judge(self, percepts: Sequence[Percept], owners: Sequence[str] | None = None) -> Verdicts:
+        """With their `owners`, videos are judged by parameters that were fitted to other uploaders alone."""
+        judges = np.full((len(percepts), len(self.tags)), -1)
+        margins = np.zeros(judges.shape)
+        for group in self._groups:
+            rows, features = group.sense.features(percepts)
+            if len(rows):
+                cells = np.ix_(rows, self._columns[group.members])
+                better = self._errors[group.members] < self._errors[judges[cells]]
+                found = group.margins(features, owners and [owners[row] for row in rows])
+                judges[cells] = np.where(better, group.members, judges[cells])
+                margins[cells] = np.where(better, found, margins[cells])
+        log_odds = margins * self._slopes[judges] + self._intercepts[judges]
+        chances = np.nan_to_num(chance_of(log_odds, self._shares[judges]))
+        return Verdicts(judges, expit(log_odds), chances, chances >= self._thresholds[judges])

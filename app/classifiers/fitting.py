@@ -1,0 +1,84 @@
+"""From a site's videos to the classifiers that hold up in validation."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from app.arrays import Floats, Ints
+from app.classifiers.bank import Classifier, chance_of
+from app.classifiers.labels import Label, PhraseIndex
+from app.classifiers.learners import Learner, learner_of
+from app.classifiers.senses import Example, Sense
+from app.classifiers.validation import FOLDS, calibrate, fairest_salt, folds_of, validate
+
+MOST_EXAMPLES = 20_000
+COVERAGE = 0.8
+"""The share of videos that should get at least one tag."""
+_LABELS_AT_ONCE = 500
+
+
+class Fitted(NamedTuple):
+    kept: list[Classifier]
+    errors: dict[str, float]
+    """The equal-error rate of every label that was tried."""
+
+
+class Course:
+    """Videos that are not private, oldest first, with the labels that they teach."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self.examples = examples
+        self.index = PhraseIndex([example.video for example in examples])
+
+    def fit(
+        self,
+        sense: Sense,
+        first: int | None = None,
+        only: Collection[str] | None = None,
+        learner: type[Learner] | None = None,
+    ) -> Fitted:
+        """Fit to the `first` so many examples, for all labels or `only` some."""
+        rows, features = sense.features([example.percept for example in self.examples[:first]])
+        labels = [label for label in self.index.labels(rows) if only is None or label.tag in only]
+        if not labels:
+            return Fitted([], {})
+        owners = [self.examples[row].video.owner for row in rows]
+        salt = fairest_salt(owners)
+        trials = _trials(learner or learner_of(sense), features, folds_of(owners, salt), labels)
+        kept, errors, best_chances = [], {}, np.zeros(len(rows))
+        for label, parameters, margins in trials:
+            validation = validate(margins, label)
+            errors[label.tag] = validation.error
+            if validation.passes:
+                (slope, intercept), share = calibrate(margins, label), len(label.rows) / len(rows)
+                best_chances = np.maximum(best_chances, chance_of(slope * margins + intercept, share))
+                figures = salt, slope, intercept, validation.error, share
+                kept.append(Classifier(sense, label.tag, _padded(parameters), *figures))
+        # A tag that is likelier than not is suggested, even if the goal is met without it.
+        threshold = min(float(np.quantile(best_chances, 1 - COVERAGE)), 0.5)
+        return Fitted([classifier._replace(threshold=threshold) for classifier in kept], errors)
+
+
+def _trials(
+    learner: type[Learner], features: Floats, folds: Ints, labels: Sequence[Label]
+) -> Iterator[tuple[Label, Sequence[Floats], Floats]]:
+    """Each label's parameters for every fold, and each video's margin by those that never saw its fold."""
+    if folds.min() == folds.max():
+        return
+    learners = [learner(features[folds != fold]) for fold in range(FOLDS)]
+    for start in range(0, len(labels), _LABELS_AT_ONCE):
+        batch = labels[start : start + _LABELS_AT_ONCE]
+        positives = np.zeros((len(features), len(batch)), np.float32)
+        for column, label in enumerate(batch):
+            positives[label.rows, column] = label.weights
+        parameters = [one.fit(positives[folds != fold]) for fold, one in enumerate(learners)]
+        margins = np.zeros_like(positives)
+        for fold in range(FOLDS):
+            margins[folds == fold] = learner.scorer(parameters[fold])(features[folds == fold])
+        yield from zip(batch, zip(*parameters, strict=True), margins.T.copy(), strict=True)
+
+
+def _padded(rows: Sequence[Floats]) -> Floats:
+    """Folds differ in their number of stumps. One with a vote of 0 changes nothing."""
+    return np.array([np.pad(row, (0, max(map(len, rows)) - len(row))) for row in rows], np.float32)

@@ -1,0 +1,1 @@
+"""The audiovisual descriptor of Toderici et al. 2010, section 3.1."""

@@ -1,0 +1,106 @@
+"""Filling the is-a repository, discovering categories, and browsing them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from app.categories import sources
+from app.categories.discovery import LEAST_TAGS, Category
+from app.categories.pairs import Pair, Repository
+from app.corpus.view import View
+from app.errors import NotFound
+from app.fusion.policy import Policy
+from app.gallery.sighting import Sighting
+from app.service.mirror import Mirror
+from app.service.site import Site
+from app.settings import Settings
+from app.signals.classifiers import categories_of, standing
+from app.storage import categories
+from app.storage.categories import Member
+from app.tags import fold
+from app.vocabulary.wordlist import STARTER_LISTS
+
+_MOST_FOR_AN_UPLOAD = 5
+
+
+@cache
+def _listed_pairs(starter: bool, own: Path | None) -> list[Pair]:
+    return sources.vocabulary_pairs([*(STARTER_LISTS if starter else ()), *filter(None, [own])])
+
+
+def repository_of(connection: Connection, settings: Settings, tags: Collection[str]) -> Repository:
+    """What is known of these tags: stored pairs, and the vocabulary's broader terms."""
+    if not tags:
+        return Repository()
+    listed, wanted = _listed_pairs(settings.starter_vocabulary, settings.vocabulary), set(tags)
+    found = [*categories.pairs_of(connection, wanted), *(pair for pair in listed if pair.instance in wanted)]
+    stored_sizes = categories.sizes_of(connection, {pair.category for pair in found})
+    return Repository(found, Counter(stored_sizes) + Counter(pair.category for pair in listed))
+
+
+def _store(site: Site, path: Path, found: Sequence[Pair]) -> int:
+    with site.database.revise() as connection:
+        categories.replace_pairs(connection, path.resolve().as_uri(), found)
+    return len({pair[:2] for pair in found})
+
+
+def load_pairs(site: Site, path: Path) -> int:
+    """From WordNet's folder or a table. Returns how many there are."""
+    return _store(site, path, list((sources.wordnet_pairs if path.is_dir() else sources.table_pairs)(path)))
+
+
+def mine_file(site: Site, path: Path, known: Collection[str]) -> int:
+    from app.categories.mining import mine
+
+    return _store(site, path, mine(sources.paragraphs_of(path), known))
+
+
+def mine_descriptions(site: Site, known: Collection[str]) -> int:
+    """Of public videos. A block that an uploader pastes under every video counts once."""
+    from app.categories.mining import mine
+
+    found: dict[tuple[str, ...], Pair] = {}
+    with site.database.read() as connection:
+        for video_id, user_id, description in categories.public_descriptions(connection):
+            for pair in mine(description.splitlines(), known):
+                found[user_id, pair.instance, pair.category] = pair._replace(video_id=video_id)
+    with site.database.revise() as connection:
+        categories.replace_description_pairs(connection, list(found.values()))
+    return len({key[1:] for key in found})
+
+
+def queries_in(logs: Sequence[Path]) -> Iterator[str]:
+    return (fold(line) for log in logs for line in sources.lines_of(log, errors="replace") if line.strip())
+
+
+def current(mirror: Mirror, name: str | None = None) -> list[Category]:
+    """The categories, less the tags and pairs whose videos were deleted or hidden since training."""
+    with mirror.site.database.read() as connection:
+        stored = categories.load(connection, name)
+        tags = list({tag for category in stored for tag in category.tags})
+        repository = repository_of(connection, mirror.site.settings, tags)
+    with mirror.current() as knowledge:
+        known = standing(View(knowledge.corpus, ""), tags) if tags else set()
+    linked = {(one.link.category, tag) for tag in known for one in repository.best(tag)}
+    left = (one._replace(tags=[tag for tag in one.tags if (one.name, tag) in linked]) for one in stored)
+    return [category for category in left if len(category.tags) >= LEAST_TAGS]
+
+
+def of_upload(mirror: Mirror, sighting: Sighting) -> dict[str, float]:
+    """An upload's best categories, with their scores."""
+    if not sighting.placed:
+        return {}
+    with mirror.current() as knowledge:
+        scores = categories_of(View(knowledge.corpus, ""), sighting.placed, LEAST_TAGS)
+        blocklist = Policy(blocked=knowledge.policy.blocked)
+    return {name: scores[name] for name in list(filter(blocklist.allows, scores))[:_MOST_FOR_AN_UPLOAD]}
+
+
+def browse(mirror: Mirror, name: str, most: int) -> tuple[Category, list[Member]]:
+    if not fold(name) or not (found := current(mirror, fold(name))):
+        raise NotFound("There is no such category. GET /categories lists them.")
+    with mirror.site.database.read() as connection:
+        return found[0], categories.members(connection, found[0].name, most)

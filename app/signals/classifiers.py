@@ -1,0 +1,96 @@
+"""What the site's classifiers recognise in the upload's picture and sound.
+
+They were trained a while ago, so each of their tags is checked against the corpus as it is now.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from app.corpus.terms import Field
+from app.corpus.view import COMMON, View
+from app.gallery.sighting import Link, Placed, Recognised
+from app.signals.neighbours import seen_at
+from app.signals.query import Query, Reason, Scored, once, top_texts
+from app.signals.text import body_words, headline_words
+from app.text import hashes, words
+
+_VERBS = {"pictures": "looks", "sound": "sounds"}
+
+
+def standing(view: View, labels: Sequence[str]) -> set[str]:
+    """The labels that several uploaders still have, as a tag or in the titles and tags of public videos."""
+    as_tag = view.usage(view.lexicon.ids(labels))[1] >= COMMON
+    return {label for label, used in zip(labels, as_tag, strict=True) if used or _is_written(view, label)}
+
+
+def _is_written(view: View, label: str) -> bool:
+    terms = np.unique(hashes(words(label)))
+    owners: set[str] = set()
+    for field in (Field.TAGS, Field.TITLE):
+        rows, counts = np.unique(view.rows_with_terms(terms ^ field)[1], return_counts=True)
+        for card in filter(None, map(view.card, rows[counts >= len(terms)].tolist())):
+            owners.add(card.owner)
+            if len(owners) >= COMMON:
+                return True
+    return False
+
+
+def holds(view: View, link: Link) -> bool:
+    """A link that came from descriptions lasts only while one of their videos is public."""
+    return not link.videos or any(map(view.card, view.rows_of(link.videos)[1].tolist()))
+
+
+def _reason(query: Query, tag: str, found: Recognised) -> Reason:
+    verb = _VERBS.get(found.sense, "looks and sounds")
+    when = "" if found.keyframe is None else seen_at(query, found.keyframe)
+    what = "with this tag" if tag == found.tag else "of this kind"
+    return Reason(f"{verb} like the site's videos {what}{when}", found.keyframe)
+
+
+def _is_guess(query: Query, tag: str) -> bool:
+    """Whether the uploader has neither used the tag nor written it in the form."""
+    view, written = query.view, {*headline_words(query), *body_words(query)}
+    return not written.issuperset(words(tag)) and view.lexicon.ids([tag])[0] not in view.own_tags[0]
+
+
+@once
+def recognised(query: Query) -> Scored:
+    """A guess at a proper name gives way to its category (Toderici, section 4)."""
+    if not query.sighting.recognised:
+        return Scored()
+    known = standing(query.view, [found.tag for found in query.sighting.recognised])
+    by_tag: dict[str, Recognised] = {}
+    for found in query.sighting.recognised:
+        if found.tag in known:
+            link = found.broader
+            backs_off = link and _is_guess(query, found.tag) and holds(query.view, link)
+            by_tag.setdefault(link.category if link and backs_off else found.tag, found)
+    chances = {tag: found.chance for tag, found in by_tag.items()}
+    scored = top_texts(chances, lambda tag: _reason(query, tag, by_tag[tag]))
+    evidence = {
+        "error": [by_tag[tag].error for tag in scored.tags],
+        "passed": [by_tag[tag].passed for tag in scored.tags],
+        "broader": [by_tag[tag].tag != tag for tag in scored.tags],
+    }
+    return replace(scored, evidence={name: np.array(values, float) for name, values in evidence.items()})
+
+
+def classifiers(query: Query) -> Scored:
+    """The paper's method: the tags whose classifiers reach their threshold."""
+    scored = recognised(query)
+    at = np.flatnonzero(scored.evidence.get("passed", ())).tolist()
+    return Scored([scored.tags[row] for row in at], scored.scores[at], lambda row: scored.reasons(at[row]))
+
+
+def categories_of(view: View, placed: Sequence[Placed], least_tags: int) -> dict[str, float]:
+    """Each category's score, best first: the mean over its classifiers."""
+    known = standing(view, list({link.tag for links, _ in placed for link in links}))
+    scores = {}
+    for links, each in placed:
+        kept = list(compress(each, (link.tag in known and holds(view, link) for link in links)))
+        if len(kept) >= min(least_tags, len(links)):
+            scores[links[0].category] = float(np.mean(kept))
+    return dict(sorted(scores.items(), key=lambda entry: -entry[1]))

@@ -1,0 +1,120 @@
+"""The classifiers, and what they are trained on."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection, Select, delete, or_, select
+
+from app.arrays import Floats
+from app.classifiers.bank import Classifier
+from app.classifiers.senses import Example, Percept, Sense, pooled
+from app.classifiers.validation import FOLDS
+from app.corpus.video import Audience, Video
+from app.encoders.base import Space
+from app.storage import changes, reels
+from app.storage.changes import Change
+from app.storage.database import batches, upsert
+from app.storage.schema import classifiers, codebooks, keyframes, summaries, vectors, videos
+
+_PUBLIC = videos.c.visibility == "public"
+_NOT_PRIVATE = or_(_PUBLIC, videos.c.visibility.is_(None), videos.c.visibility == "")
+_FIGURES = Classifier._fields[3:]
+_SEEING = Sense.BOTH, Sense.PICTURES
+
+
+def _values(data: bytes | None) -> Floats | None:
+    return None if data is None else np.frombuffer(data, "<f2").astype(np.float32)
+
+
+def summaries_of(connection: Connection, reel_id: str | None) -> Percept:
+    """A reel's percept, but for the pictures."""
+    rows = connection.execute(
+        select(summaries.c.kind, summaries.c.data).where(summaries.c.reel_id == reel_id)
+    )
+    return Percept(**{kind: _values(data) for kind, data in rows})
+
+
+def _perceived(space: Space | None, descriptors: bool) -> Select[Any]:
+    query = select(*videos.c["id", "user_id", "published_at", "tags", "visibility", "title"])
+    parts = []
+    for table, key, wanted in (
+        (vectors.alias(), "space", space.name if space else ""),
+        (summaries.alias(), "kind", Sense.SOUND.value),
+        (summaries.alias(), "kind", Sense.DESCRIPTOR.value if descriptors else ""),
+    ):
+        query = query.outerjoin(table, (table.c.reel_id == videos.c.reel_id) & (table.c[key] == wanted))
+        parts.append(table.c.data)
+    return query.add_columns(*parts).where(
+        videos.c.reel_id.is_not(None), or_(*(p.is_not(None) for p in parts))
+    )
+
+
+def _example(row: Sequence[Any], space: Space | None) -> Example:
+    video_id, owner, published_at, tags, visibility, title, pictures, sound, descriptor = row
+    video = Video(video_id, owner, published_at, tags, Audience.of(visibility), title or "")
+    frames = reels.unpacked(pictures, space) if pictures and space else None
+    return Example(video, Percept(pooled(frames), _values(sound), _values(descriptor)))
+
+
+def examples(connection: Connection, space: Space | None, descriptors: bool, most: int) -> list[Example]:
+    """The newest videos with media that are not private, oldest first."""
+    query = _perceived(space, descriptors).where(_NOT_PRIVATE)
+    query = query.order_by(videos.c.published_at.desc(), videos.c.id.desc()).limit(most)
+    return [_example(row, space) for row in connection.execute(query.execution_options(yield_per=500))][::-1]
+
+
+def public_examples(connection: Connection, space: Space | None, descriptors: bool) -> Iterator[Example]:
+    query = _perceived(space, descriptors).where(_PUBLIC).execution_options(yield_per=500)
+    return (_example(row, space) for row in connection.execute(query))
+
+
+def load(connection: Connection, space: Space | None) -> list[Classifier]:
+    """Without those that read another encoder's vectors."""
+    usable = classifiers.c.space.is_(None) | (classifiers.c.space == (space.name if space else ""))
+    return [
+        Classifier(
+            Sense(row.sense), row.tag, np.frombuffer(row.parameters, "<f4").reshape(FOLDS, -1), **row.figures
+        )
+        for row in connection.execute(select(classifiers).where(usable))
+    ]
+
+
+def save(
+    connection: Connection, fitted: Sequence[Classifier], space: Space | None, tags: Sequence[str]
+) -> None:
+    """Replace the classifiers of these tags, or all if there are none. Call inside `Database.revise`."""
+    connection.execute(
+        delete(classifiers).where(classifiers.c.tag.in_(tags)) if tags else delete(classifiers)
+    )
+    for batch in batches(fitted, 200):
+        rows = [
+            {
+                "sense": one.sense.value,
+                "tag": one.tag,
+                "space": space.name if space and one.sense in _SEEING else None,
+                "parameters": one.parameters.astype("<f4").tobytes(),
+                "figures": {name: getattr(one, name) for name in _FIGURES},
+            }
+            for one in batch
+        ]
+        upsert(connection, classifiers, rows)
+    changes.log(connection, Change.CLASSIFIERS)
+
+
+def shared_keyframes(connection: Connection, most: int) -> Sequence[bytes]:
+    """JPEGs from videos that are not private. Reel ids are random, so their order is a fair sample."""
+    query = select(keyframes.c.jpeg).where(keyframes.c.reel_id == videos.c.reel_id, _NOT_PRIVATE)
+    return connection.scalars(query.order_by(keyframes.c.position, keyframes.c.reel_id).limit(most)).all()
+
+
+def codebook(connection: Connection) -> bytes | None:
+    data: bytes | None = connection.scalar(select(codebooks.c.data))
+    return data
+
+
+def keep_first_codebook(connection: Connection, data: bytes) -> bytes:
+    """Descriptors of different codebooks would not compare. Call inside `Database.revise`."""
+    if (first := codebook(connection)) is None:
+        upsert(connection, codebooks, [{"kind": Sense.DESCRIPTOR.value, "data": data}])
+    return first or data
