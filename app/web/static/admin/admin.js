@@ -30,11 +30,12 @@ async function enter(key) {
   signIn.reset();
   signIn.hidden = true;
   signOut.hidden = false;
+  const uploader = profile(client, overview.busiest_uploaders);
   sections.replaceChildren(
     size(overview),
     acceptance(overview.acceptance),
-    profile(client, overview.busiest_uploaders),
-    models(client, overview.retraining),
+    uploader.node,
+    models(client, overview.retraining, uploader.refresh),
     evaluation(client, overview.evaluation),
     html("div", { class: "columns" }, tagLists(client)),
   );

@@ -4,9 +4,10 @@ import { button, html } from "../dom.js";
 import { jobControl } from "./job.js";
 import { alert, count, moment, reporting, section, table } from "./parts.js";
 
-const HEADINGS = ["Version", "Trained", "Fitted to", "Checked on", "Average precision", "State"];
+const HEADINGS = ["Version", "State", "Trained", "Fitted to", "Checked on", "Average precision"];
 
-export function models(client, latest) {
+/** `onSwitch` is called when another model may be serving. */
+export function models(client, latest, onSwitch) {
   const [versions, outcome, problem] = [html("div"), html("p", { class: "note", role: "status" }), alert()];
 
   function show({ models: kept }) {
@@ -16,10 +17,10 @@ export function models(client, latest) {
       const label = `${version < serving ? "Roll back" : "Switch"} to ${version}`;
       return [
         String(version),
+        active ? html("span", { class: "badge" }, "Serving") : button({ onclick: () => activate(version) }, label),
         version ? moment(trained) : "shipped with reeltag",
         ...[report.fitted, report.checked].map((uploads) => (uploads ? count(uploads) : "–")),
         precision ? `${precision.current.toFixed(3)} → ${precision.new.toFixed(3)}` : "–",
-        active ? html("span", { class: "badge" }, "Serving") : button({ onclick: () => activate(version) }, label),
       ];
     };
     versions.replaceChildren(table("Model versions", HEADINGS, kept.map(row)));
@@ -30,9 +31,11 @@ export function models(client, latest) {
     show(await client.call("POST", path`admin/models/${version}/activate`));
     outcome.textContent = `Version ${version} serves now.`;
     versions.firstChild.focus();
+    onSwitch();
   });
   const onDone = (job) => {
     outcome.textContent = `Retraining of ${moment(job.created_at)}: ${job.result.message}`;
+    onSwitch();
     return load();
   };
   const job = jobControl(client, { label: "Retrain", address: "admin/retrain", latest, onDone });

@@ -51,18 +51,21 @@ function drawn(known) {
 export function profile(client, busiest) {
   const [shown, problem] = [html("div", { class: "columns" }), alert()];
   const entry = html("input", { "aria-label": "User id", placeholder: "User id", list: "busiest", required: true });
-  let asking;
-  const show = reporting(problem, async (user) => {
+  let [user, asking] = [busiest[0], null];
+  const refresh = reporting(problem, async () => {
+    if (!user) return;
     const asked = (asking = client.call("GET", path`users/${user}/profile`));
     const known = await asked;
     if (asked === asking) shown.replaceChildren(...drawn(known));
   });
   const onsubmit = (event) => {
     event.preventDefault();
-    show(entry.value);
+    user = entry.value;
+    refresh();
   };
   const options = html("datalist", { id: "busiest" }, busiest.map((user) => html("option", { value: user })));
   const controls = html("form", { class: "inline", onsubmit }, entry, options, html("button", {}, "Show"));
-  if (busiest.length) show(busiest[0]);
-  return section("Uploader", { about: "What reeltag has learned of one account.", controls }, problem, shown);
+  refresh();
+  const about = "What reeltag has learned of one account.";
+  return { node: section("Uploader", { about, controls }, problem, shown), refresh };
 }

@@ -42,6 +42,14 @@ export class TagsControl extends HTMLElement {
     return this.#internals.validity;
   }
 
+  checkValidity() {
+    return this.#internals.checkValidity();
+  }
+
+  reportValidity() {
+    return this.#internals.reportValidity();
+  }
+
   /** With any text that is typed but not yet entered, as a native field would submit it. */
   get tags() {
     return distinct([...this.field.tags, ...split(this.field.entry.value)]);

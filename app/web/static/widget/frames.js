@@ -1,4 +1,5 @@
 // Takes a few small frames from a file, in the browser: not blank, not alike, and spread over the video.
+import { html } from "../dom.js";
 import { syncPoints } from "./sync-points.js";
 
 const WANTED = 4;
@@ -16,7 +17,7 @@ const ENOUGH_MS = 3_000;
 const PAST_KEYFRAME = 0.1; // seconds: a keyframe may be shown a little later than it is decoded
 
 function drawn(source, width, height) {
-  const canvas = new OffscreenCanvas(Math.ceil(width), Math.ceil(height));
+  const canvas = html("canvas", { width: Math.ceil(width), height: Math.ceil(height) });
   const context = canvas.getContext("2d");
   context.imageSmoothingQuality = "high";
   context.drawImage(source, 0, 0, canvas.width, canvas.height);
@@ -26,6 +27,12 @@ function drawn(source, width, height) {
 function shrunk(source, width, height) {
   const scale = Math.min(1, SHORT_SIDE / Math.min(width, height), LONG_SIDE / Math.max(width, height));
   return drawn(source, width * scale, height * scale);
+}
+
+// Chromium runs toBlob when the page is idle, which can be a second later.
+function jpegOf(canvas) {
+  const bytes = atob(canvas.toDataURL("image/jpeg", JPEG_QUALITY).split(",")[1]);
+  return new Blob([Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))], { type: "image/jpeg" });
 }
 
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -67,7 +74,7 @@ function* moments(duration, keyframes) {
 }
 
 async function* ofVideo(file) {
-  const video = Object.assign(document.createElement("video"), { muted: true, playsInline: true, preload: "auto" });
+  const video = Object.assign(html("video"), { muted: true, playsInline: true, preload: "auto" });
   const address = (video.src = URL.createObjectURL(file));
   try {
     const [keyframes] = await Promise.all([syncPoints(file), until(video, "loadedmetadata")]);
@@ -103,7 +110,7 @@ export async function takeFrames(file, signal, onFirst) {
     for await (const { seconds, canvas } of still ? ofPicture(file) : ofVideo(file)) {
       const sketch = sketchOf(canvas);
       if (sketch.range >= BLANK_RANGE && !kept.some((frame) => alike(frame.sketch, sketch))) {
-        const jpeg = await canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY });
+        const jpeg = jpegOf(canvas);
         if (kept.push({ seconds, sketch, jpeg }) === 1) onFirst(jpeg);
       }
       if (signal.aborted || kept.length === WANTED || (kept.length && performance.now() - began > ENOUGH_MS)) break;

@@ -21,7 +21,7 @@ export class Suggester {
   #client;
   #page;
   #timer;
-  #failures = 0;
+  #failing = false;
   #running = false;
   #ranking = new AbortController();
   #looking = new AbortController();
@@ -35,11 +35,11 @@ export class Suggester {
   }
 
   /** Ranks again after a pause. From now on, no reply to an earlier request is shown. */
-  refresh(pause = 0) {
+  refresh(pause = 0, retries = 0) {
     this.#ranking.abort();
     clearTimeout(this.#timer);
     const { signal } = (this.#ranking = new AbortController());
-    this.#timer = setTimeout(() => this.#rank(signal), pause);
+    this.#timer = setTimeout(() => this.#rank(signal, retries), pause);
   }
 
   stop() {
@@ -71,7 +71,7 @@ export class Suggester {
     this.#report();
   }
 
-  async #rank(signal) {
+  async #rank(signal, retries) {
     const fields = this.#page.fields();
     const subject = { ...this.#page.subject(), ...(this.#media && { video_id: null }) };
     try {
@@ -83,7 +83,7 @@ export class Suggester {
     } catch (error) {
       if (signal.aborted) return;
       if (this.id && error.refused) this.#replace(error);
-      else this.#fail(error);
+      else this.#fail(error, retries);
     }
     this.#report();
   }
@@ -129,7 +129,7 @@ export class Suggester {
 
   #accept({ status, body: { id, tags, degraded } }) {
     this.id = id;
-    this.#failures = 0;
+    this.#failing = false;
     this.#running = status === 202;
     if (this.#media) this.#media.degraded = degraded.length > 0;
     if (this.#running) this.refresh(POLL_MS);
@@ -139,17 +139,17 @@ export class Suggester {
     this.#page.onTags(tags.map((tag) => ({ ...tag, picture: tag.keyframe === null ? null : fetcher(tag.keyframe) })));
   }
 
-  #fail(error) {
-    if (!this.#failures) console.warn(`reeltag: ${error.message}`);
-    const pause = RETRY_MS[this.#failures++] ?? RETRY_MS.at(-1);
-    if (!error.refused) this.refresh(pause);
+  #fail(error, retries = 0) {
+    if (!this.#failing) console.warn(`reeltag: ${error.message}`);
+    this.#failing = true;
+    if (!error.refused) this.refresh(RETRY_MS[retries] ?? RETRY_MS.at(-1), retries + 1);
   }
 
   #report() {
     const { state, progress, degraded } = this.#media ?? {};
-    let phase = "ready";
+    let phase = this.id ? "ready" : "loading";
     if (progress !== undefined) phase = "uploading";
-    else if (this.#failures) phase = "unavailable";
+    else if (this.#failing) phase = "unavailable";
     else if (this.#running || ["reading", "unsent", "sending"].includes(state)) phase = "looking";
     else if (state === "unused" || degraded) phase = "unseen";
     else if (state) phase = "seen";

@@ -1,0 +1,88 @@
+"""The least that a video site does to use reeltag: mint tokens, embed the widget, confirm on publish.
+
+REELTAG_API_KEY=a-long-secret REELTAG_CORS_ORIGINS=http://127.0.0.1:8001 reeltag serve
+REELTAG_API_KEY=a-long-secret python examples/host_site/host.py
+"""
+
+import argparse
+import html
+import logging
+import os
+import shutil
+from pathlib import Path
+from string import Template
+from typing import Annotated
+from uuid import uuid4
+
+import httpx
+import uvicorn
+from fastapi import Depends, FastAPI, Form, HTTPException, UploadFile
+from fastapi.responses import HTMLResponse
+
+PAGE = Template(Path(__file__).with_name("upload.html").read_text())
+
+
+def signed_in_user() -> str:
+    """A real site reads its session here. It never takes the user from the request's own fields."""
+    return "example-user"
+
+
+User = Annotated[str, Depends(signed_in_user)]
+
+
+def create_site(reeltag_url: str, api_key: str, folder: Path) -> FastAPI:
+    site = FastAPI(openapi_url=None)
+    reeltag = httpx.Client(base_url=reeltag_url, headers={"Authorization": f"Bearer {api_key}"})
+
+    @site.get("/")
+    def upload_form(user: User) -> HTMLResponse:
+        return HTMLResponse(PAGE.substitute(reeltag=html.escape(reeltag_url), user=html.escape(user)))
+
+    @site.post("/reeltag-token")
+    def mint_token(user: User) -> dict[str, str]:
+        try:
+            reply = reeltag.post("/tokens", json={"user_id": user}).raise_for_status()
+        except httpx.HTTPError as error:
+            raise HTTPException(503, "reeltag gave no token.") from error
+        return {"token": reply.json()["token"]}
+
+    @site.post("/videos")
+    def publish(
+        user: User,
+        video: UploadFile,
+        title: Annotated[str, Form()] = "",
+        tags: Annotated[str, Form()] = "",
+        public: Annotated[bool, Form()] = False,
+        suggestion_id: Annotated[str | None, Form()] = None,
+    ) -> dict[str, object]:
+        video_id = uuid4().hex
+        with (folder / video_id).open("wb") as file:
+            shutil.copyfileobj(video.file, file)
+        record = {
+            "user_id": user,
+            "title": title,
+            "tags": [tag.strip() for tag in tags.split(",") if tag.strip()],
+            "visibility": "public" if public else "private",
+        }
+        try:
+            reeltag.put(
+                f"/videos/{video_id}", json=record | {"suggestion_id": suggestion_id}
+            ).raise_for_status()
+        except httpx.HTTPError as error:
+            # Publishing does not depend on reeltag. The call is idempotent, so a job queue can repeat it.
+            logging.warning("reeltag was not told of video %s: %s", video_id, error)
+        return {"id": video_id, **record}
+
+    return site
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--reeltag", default="http://127.0.0.1:8000")
+    parser.add_argument("--port", type=int, default=8001)
+    parser.add_argument("--folder", type=Path, default=Path("uploads"), help="where videos are kept")
+    options = parser.parse_args()
+    options.folder.mkdir(exist_ok=True)
+    uvicorn.run(
+        create_site(options.reeltag, os.environ["REELTAG_API_KEY"], options.folder), port=options.port
+    )

@@ -1,0 +1,63 @@
+"""What the pages rest on. These tests need no browser."""
+
+import time
+from datetime import date
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from sqlalchemy import update
+
+from app.api.pages import DEMO_USER, demo_link
+from app.records import VideoRecord
+from app.service import administering, publishing
+from app.service.keys import Keyring, Role
+from app.storage import statistics, users
+from app.storage.schema import feedback
+
+NOBODY = {"Authorization": ""}
+
+
+@pytest.mark.parametrize("path", ["/", "/admin", "/docs"])
+def test_pages_are_open_and_allow_no_inline_or_foreign_code(api, path):
+    policy = api.get(path, headers=NOBODY).raise_for_status().headers["Content-Security-Policy"]
+    assert {"default-src 'none'", "script-src 'self'", "frame-ancestors 'none'"} <= set(policy.split("; "))
+
+
+@pytest.mark.parametrize(
+    ("path", "status"), [("/admin/overview", 401), ("/admin/", 401), ("/static/%2e%2e/demo.html", 404)]
+)
+def test_nothing_beside_the_pages_is_open(api, path, status):
+    assert api.get(path, headers=NOBODY).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("host", "on_terminal", "address"),
+    [("127.0.0.1", False, "127.0.0.1:80"), ("::1", False, "[::1]:80"), ("0.0.0.0", True, "127.0.0.1:80")],
+)
+def test_demo_link_holds_a_token_in_its_fragment(site, host, on_terminal, address):
+    keyring = Keyring.of(site.settings)
+    link = urlsplit(demo_link(keyring, host, 80, on_terminal))
+    assert (link.netloc, link.path, link.query) == (address, "/", "")
+    caller = keyring.caller(parse_qs(link.fragment)["token"][0])
+    assert (caller.role, caller.user_id) == (Role.BROWSER, DEMO_USER)
+
+
+def test_demo_link_stays_out_of_a_public_servers_log(site):
+    assert demo_link(Keyring.of(site.settings), "0.0.0.0", 80, on_terminal=False) is None
+
+
+def test_acceptance_is_summed_by_utc_day(either_site):
+    today = int(time.time() // 86_400)
+    midnight = today * 86_400
+    confirmed = [("a", midnight - 1, 1), ("a", midnight, 2), ("b", midnight + 86_399, 3), ("a", 0, 4)]
+    for number, (user, at, taken) in enumerate(confirmed):
+        publishing.publish(either_site, VideoRecord(id=str(number), user_id=user))
+        with either_site.database.write() as connection:
+            users.record_feedback(connection, str(number), user, list("abcde"), list("abcde")[:taken])
+            connection.execute(update(feedback).where(feedback.c.video_id == str(number)).values(at=at))
+
+    overview = administering.overview(either_site)
+    yesterday, day = (date.fromordinal(date(1970, 1, 1).toordinal() + n) for n in (today - 1, today))
+    assert overview.acceptance == [(yesterday, 1, 5, 1), (day, 2, 10, 5)]
+    assert overview.size == statistics.Size(videos=4, with_keyframes=0, uploaders=2)
+    assert overview.busiest_uploaders == ["a", "b"]
