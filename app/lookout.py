@@ -28,4 +28,6 @@ class Lookout:
     ) -> Sighting:
         site, own = self.gallery.look(vectors, viewer, without, before)
         terms = self.vocabulary.match(vectors) if self.vocabulary else []
-        return Sighting(seconds, site, own, terms, match_tags(*self.site_tags, vectors))
+        return Sighting(
+            seconds, site, own, terms, match_tags(*self.site_tags, vectors, space=self.space.name)
+        )

@@ -3,33 +3,47 @@
 import numpy as np
 
 from app.arrays import Floats, Ints
-from app.corpus.columns import look_up, tally
+from app.corpus.columns import look_up
 from app.corpus.terms import Field
 from app.fusion.candidates import Candidates
-from app.signals.history import recent_uploads
+from app.fusion.word_features import of_words
+from app.signals.history import habits
 from app.signals.query import Query
-from app.signals.registry import SIGNALS
-from app.signals.similar_text import own_matches, rarity, site_matches
+from app.signals.registry import BASES, DEFAULT_WEIGHTS, SIGNALS, Basis
+from app.signals.similar_text import own_matches, site_matches
 from app.signals.text import body_words, headline_words
 from app.tags import fold
-from app.text import hashes, word_hashes
+from app.text import hashes
 
 Columns = dict[str, Floats]
-_HABITS = 10
-"""Uploads from which an uploader's style is read."""
+_GUESSES = np.array([DEFAULT_WEIGHTS, DEFAULT_WEIGHTS * (BASES == Basis.PICTURES)])
 
 
 def features(query: Query, found: Candidates) -> Columns:
-    ids = query.view.lexicon.ids(found.tags)
-    columns = _of_signals(found) | _of_words(query, found)
-    columns["uploaders"] = query.view.usage(ids)[1].astype(float)
-    columns["uploader_share"] = columns["uploaders"] / (query.view.size + 20)
-    columns["own_uses"] = look_up(*query.view.own_tags, ids)
-    columns["characters"] = np.fromiter(map(len, found.tags), float)
-    columns["numeric"] = np.fromiter(map(str.isdigit, found.tags), float)
-    columns["ascii"] = np.fromiter(map(str.isascii, found.tags), float)
-    columns |= _of_latest_upload(query, ids)
-    return columns | {name: np.full(len(ids), value) for name, value in _of_upload(query).items()}
+    view, tags = query.view, found.tags
+    ids = view.lexicon.ids(tags)
+    columns = _of_signals(found) | of_words(query, tags, *(_GUESSES @ found.scores.T))
+    columns["uploaders"] = view.usage(ids)[1].astype(float)
+    columns["uploader_share"] = columns["uploaders"] / (view.size + 20)
+    columns["own_uses"] = look_up(*view.own_tags, ids)
+    columns["characters"] = np.fromiter(map(len, tags), float)
+    columns["numeric"] = np.fromiter(map(str.isdigit, tags), float)
+    columns["ascii"] = np.fromiter(map(str.isascii, tags), float)
+    spaces = _spaces(tags)
+    columns |= _of_habits(query, ids, spaces) | _of_style(
+        query, site_matches(query)[0][:10], spaces, "nearby"
+    )
+    context = {
+        "site_videos": int(np.log2(min(view.size, 2_048) + 1)),
+        "own_videos": len(view.own),
+        "own_likeness": own_matches(query)[1].max(initial=0),
+        "site_likeness": site_matches(query)[1].max(initial=0),
+        "title_words": len(headline_words(query)),
+        "has_body": bool(body_words(query)),
+        "has_pictures": bool(query.sighting.seconds),
+        "chosen_tags": len(query.form.tags),
+    }
+    return columns | {name: np.full(len(ids), float(value)) for name, value in context.items()}
 
 
 def with_weighted_sum(columns: Columns, scores: Floats, weights: Floats) -> Columns:
@@ -44,125 +58,73 @@ def _of_signals(found: Candidates) -> Columns:
         if opinion.tags:
             positions = found.positions[:, column]
             columns[name] = found.scores[:, column]
-            columns[f"{name}.rank"] = np.where(positions >= 0, 1 / (np.abs(positions) + 1), 0)
+            columns[f"{name}.share"] = columns[name] / (opinion.scores[0] + 1e-6)
             for figure, values in opinion.evidence.items():
                 columns[f"{name}.{figure}"] = np.where(positions >= 0, values[positions] + 1, 0)
     return columns
 
 
-def _of_words(query: Query, found: Candidates) -> Columns:
-    """A tag's words say much even when the tag is new: where they are written, and where they tend to be."""
-    view = query.view
-    at, every = word_hashes(found.tags)
-    distinct, inverse = np.unique(every, return_inverse=True)
-    sizes = np.bincount(at, minlength=len(found.tags))
-    starts = np.cumsum(sizes) - sizes
-
-    def over_words(reduce: np.ufunc, values: Floats) -> Floats:
-        padded = np.append(values[inverse], values[inverse[-1:]] * (reduce is not np.add) if len(at) else 0)
-        reduced: Floats = np.where(sizes > 0, reduce.reduceat(padded, starts), 0)
-        return reduced
-
-    def mean(values: Floats) -> Floats:
-        return np.bincount(at, values[inverse], len(sizes)) / np.maximum(sizes, 1)
-
-    def share_among(rows: Ints, weights: Floats, field: Field) -> Floats:
-        position, terms = view.terms_of(rows)
-        return look_up(*tally(terms, weights[position]), distinct ^ field) / (weights.sum() or 1)
-
-    titled = np.isin(distinct, hashes(headline_words(query))).astype(float)
-    described = look_up(*tally(hashes(body_words(query))), distinct)
-    chosen = np.isin(distinct, word_hashes([fold(tag) for tag in query.form.tags])[1]).astype(float)
-    in_titles, in_tags, in_both = (
-        view.videos_with_terms(distinct ^ field) for field in (Field.TITLE, Field.TAGS, Field.TITLE_IN_TAGS)
-    )
-    rare = rarity(view, np.maximum(in_titles, in_tags)) / rarity(view, np.zeros(1, int))
-    keyword = np.where(titled > 0, (in_both + 1) / (in_titles + 2), 1)
-    wants_title = (1 - titled) * (in_both + 0.3) / (in_tags + 1)
-
-    rows, weights = recent_uploads(query)
-    rows = rows[:_HABITS]
-    weights = weights[:_HABITS] / np.arange(1, len(rows) + 1)
-    own_tags, own_titles, own_both = (
-        share_among(rows, weights, field) for field in (Field.TAGS, Field.TITLE, Field.TITLE_IN_TAGS)
-    )
-    similar, likeness = site_matches(query)
-    nearby = share_among(similar, likeness**2, Field.TAGS)
-    backed = np.maximum(np.maximum(titled, own_tags), np.maximum(0.5 * (described > 0), nearby))
-    edges = np.minimum([starts, starts + sizes - 1], max(len(at) - 1, 0))
-    first, last = np.append(keyword[inverse], 0)[edges]
-    return {
-        "words": sizes.astype(float),
-        "titled": mean(titled),
-        "titled_rarity": over_words(np.add, titled * rare),
-        "untitled_rarity": over_words(np.maximum, (1 - titled) * rare),
-        "unwritten_rarity": over_words(np.add, (titled + described == 0) * rare),
-        "described": mean((described > 0).astype(float)),
-        "described_least": over_words(np.minimum, described),
-        "chosen_words": mean(chosen),
-        "rarity_least": over_words(np.minimum, rare),
-        "rarity_most": over_words(np.maximum, rare),
-        "keyword_least": over_words(np.minimum, keyword),
-        "keyword_mean": mean(keyword),
-        "keyword_first": first,
-        "keyword_last": last,
-        "wants_title": over_words(np.maximum, wants_title),
-        "own_words_least": over_words(np.minimum, own_tags),
-        "own_words_mean": mean(own_tags),
-        "own_words_or_titled": over_words(np.minimum, np.maximum(own_tags, titled)),
-        "own_wants_title": over_words(np.maximum, (1 - titled) * own_both / (own_tags + 0.01)),
-        "own_titled_untagged": over_words(np.maximum, titled * (own_titles - own_both)),
-        "own_titled_before": mean(titled * own_titles),
-        "nearby_least": over_words(np.minimum, nearby),
-        "nearby_mean": mean(nearby),
-        "backed_least": over_words(np.minimum, backed),
-    }
+def _spaces(tags: list[str]) -> Ints:
+    return np.minimum(np.array([tag.count(" ") for tag in tags], np.int64), 4)
 
 
-def _of_latest_upload(query: Query, ids: Ints) -> Columns:
-    """Uploaders keep a block of standing tags together, at the start or the end of their list."""
-    rows, _ = recent_uploads(query)
-    at, used = query.view.tags_of(rows[:_HABITS])
+def _from_title(query: Query, rows: Ints, at: Ints, tags: list[str]) -> Floats:
+    """Whether each tag, of the video at each position, was a phrase of that video's title."""
+    term_at, terms = query.view.terms_of(rows)
+    return np.isin((hashes(tags) ^ Field.TITLE_AS_TAG) << 8 | at, terms << 8 | term_at).astype(float)
+
+
+def _of_style(query: Query, rows: Ints, spaces: Ints, whose: str) -> Columns:
+    """How these videos are tagged: in long or short phrases, and how much from the title."""
+    at, used = query.view.tags_of(rows)
     if not len(used):
         return {}
+    tags = query.view.lexicon.names(used)
+    from_title, lengths = _from_title(query, rows, at, tags), _spaces(tags)
+    return {
+        f"{whose}_tags_this_long": np.bincount(lengths, minlength=5)[spaces] / len(rows),
+        f"{whose}_share_this_long": np.bincount(lengths, minlength=5)[spaces] / len(used),
+        f"{whose}_from_title_this_long": np.bincount(lengths, from_title, 5)[spaces] / len(rows),
+    }
+
+
+def _of_habits(query: Query, ids: Ints, spaces: Ints) -> Columns:
+    """Uploaders keep a block of standing tags together, and take the others from each video."""
+    view, (rows, _) = query.view, habits(query)
+    at, used = view.tags_of(rows)
+    if not len(used):
+        return {}
+    tags, latest, inverse, uses = np.unique(used, True, True, True)
     sizes = np.bincount(at)
-    place = np.arange(len(at)) - (np.cumsum(sizes) - sizes)[at]
-    tags, latest = np.unique(used, return_index=True)
-    chosen = query.view.lexicon.ids(map(fold, query.form.tags))
-    agreement = np.bincount(at, np.isin(used, chosen)) / max(len(chosen), 1)
+    place = np.arange(len(at)) - (np.cumsum(sizes) - sizes)[at] + 1.0
+    from_title = _from_title(query, rows, at, view.lexicon.names(used))
+    chosen = np.isin(used, view.lexicon.ids(map(fold, query.form.tags)))
     with_chosen = np.zeros(len(tags))
-    np.maximum.at(with_chosen, tags.searchsorted(used), agreement[at])
-    return {
-        "own_age": look_up(tags, at[latest] + 1.0, ids),
-        "own_place": look_up(tags, place[latest] + 1.0, ids),
-        "own_place_share": look_up(tags, (place[latest] + 1.0) / sizes[at[latest]], ids),
-        "own_with_chosen": look_up(tags, with_chosen, ids),
+    np.maximum.at(with_chosen, inverse, (np.bincount(at, chosen) / max(len(query.form.tags), 1))[at])
+    repeated = (uses[inverse] - 1) / max(len(rows) - 1, 1)
+    of_tags = {
+        "own_age": at[latest] + 1.0,
+        "own_place": place[latest],
+        "own_place_share": place[latest] / sizes[at[latest]],
+        "own_list_length": sizes[at[latest]].astype(float),
+        "own_uses_unprompted": np.bincount(inverse, 1 - from_title) / len(rows),
+        "own_beside_title_tags": _around(from_title, at)[latest],
+        "own_beside_standing_tags": _around(repeated, at)[latest],
+        "own_with_chosen": with_chosen,
     }
+    columns = {name: look_up(tags, values, ids) for name, values in of_tags.items()}
+    columns["own_repetition"] = np.full(len(ids), repeated[at == at[0]].mean() if len(rows) > 1 else -1)
+    return columns | _of_style(query, rows, spaces, "own")
 
 
-def _of_upload(query: Query) -> dict[str, float]:
-    """The uploader's style, and how much there is to go by."""
-    view = query.view
-    rows = recent_uploads(query)[0][:_HABITS]
-    _, used = view.tags_of(rows)
-    _, uses = tally(used)
-    at, terms = view.terms_of(rows)
-    tag_texts = view.lexicon.names(used)
-    held = terms << 4 | at
-    from_title = np.isin((hashes(tag_texts) ^ Field.TITLE_AS_TAG) << 4 | view.tags_of(rows)[0], held).sum()
-    return {
-        "site_videos": min(view.size, 2_000),
-        "own_videos": len(view.own),
-        "own_tags_a_video": len(used) / max(len(rows), 1),
-        "own_repetition": float((uses - 1).sum() / len(used) * len(rows) / (len(rows) - 1))
-        if len(rows) > 1 and len(used)
-        else -1,
-        "own_tags_from_title": from_title / max(len(rows), 1),
-        "own_words_a_tag": sum(tag.count(" ") + 1 for tag in tag_texts) / max(len(used), 1),
-        "own_likeness": own_matches(query)[1].max(initial=0),
-        "site_likeness": site_matches(query)[1].max(initial=0),
-        "title_words": len(headline_words(query)),
-        "body_words": min(len(body_words(query)), 100),
-        "chosen_tags": len(query.form.tags),
-        "has_pictures": bool(query.sighting.seconds),
-    }
+def _around(values: Floats, video: Ints) -> Floats:
+    """The mean over the two tags on either side, within each video's list."""
+    total, count = np.zeros((2, len(values)))
+    for step in (1, 2):
+        same = video[step:] == video[:-step]
+        total[step:] += values[:-step] * same
+        total[:-step] += values[step:] * same
+        count[step:] += same
+        count[:-step] += same
+    mean: Floats = total / np.maximum(count, 1)
+    return mean

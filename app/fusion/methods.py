@@ -7,6 +7,7 @@ from app.fusion.ranker import personal_sum, ranker
 from app.fusion.similar_users import traits
 from app.fusion.thesis import by_rule, mixed
 from app.signals.channel import channel
+from app.signals.classifiers import classifiers
 from app.signals.concept import concept
 from app.signals.cooccurrence import cooccurrence
 from app.signals.history import history
@@ -42,6 +43,7 @@ METHODS: dict[str, Method] = {
     "concept": _alone(concept),
     "neighbours": _alone(neighbours),
     "personal-transfer": _alone(personal_transfer),
+    "classifiers": _alone(classifiers),
     "rule": lambda query, model: by_rule(query, model.rule),
     "weighted-sum": lambda query, model: (_sum_by_rank if model.by_rank else _sum_by_score)(query, model),
     "weighted-sum-by-rank": _sum_by_rank,

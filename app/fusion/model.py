@@ -13,7 +13,7 @@ from app.fusion.personal import Experience, pulled, typical_upload
 from app.fusion.similar_users import Crowd
 from app.fusion.thesis import Mix, Rule
 from app.fusion.trees import Trees
-from app.signals.registry import SIGNALS
+from app.signals.registry import DEFAULT_WEIGHTS, SIGNALS
 
 _THESIS_NEIGHBOURS = 5
 
@@ -60,8 +60,7 @@ class Model:
 
     @cached_property
     def site_weights(self) -> Floats:
-        defaults = np.array([registered.weight for registered in SIGNALS.values()])
-        return pulled(defaults, personal.OWN_PRIOR * self._stiffness, self.site.products)
+        return pulled(DEFAULT_WEIGHTS, personal.OWN_PRIOR * self._stiffness, self.site.products)
 
     @cached_property
     def _crowd(self) -> tuple[Crowd, list[Uploader]]:

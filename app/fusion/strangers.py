@@ -8,13 +8,16 @@ import numpy as np
 from app.arrays import Mask
 from app.corpus.view import COMMON
 from app.signals.query import Query
-from app.signals.registry import SIGNALS, Basis
+from app.signals.registry import BASES, SIGNALS, Basis
 from app.signals.text import body_words, headline_words
 from app.text import words
-from app.vocabulary.guard import is_harmless, is_term
+from app.vocabulary.guard import could_taunt, is_harmless, is_term
 
-_BASES = np.array([registered.basis for registered in SIGNALS.values()])
 _STARTER = list(SIGNALS).index("vocabulary")
+
+
+def _fit_for_a_stranger(tag: str) -> bool:
+    return is_harmless(tag) and not could_taunt(tag)
 
 
 def may_offer(query: Query, tags: Sequence[str], supported: Mask) -> Mask:
@@ -28,10 +31,10 @@ def may_offer(query: Query, tags: Sequence[str], supported: Mask) -> Mask:
     view = query.view
     ids = view.lexicon.ids(tags)
     videos, uploaders = view.usage(ids)
-    offered = supported[:, _BASES == Basis.UPLOADER].any(axis=1) | supported[:, _STARTER]
+    offered = supported[:, BASES == Basis.UPLOADER].any(axis=1) | supported[:, _STARTER]
     offered |= np.isin(ids, view.own_tags[0])
-    pictures_only = np.asarray(supported[:, _BASES == Basis.PICTURES].any(axis=1))
-    pictures_only &= ~supported[:, _BASES == Basis.LIKENESS].any(axis=1)
+    pictures_only = np.asarray(supported[:, BASES == Basis.PICTURES].any(axis=1))
+    pictures_only &= ~supported[:, BASES == Basis.LIKENESS].any(axis=1)
     offered |= (uploaders > 1) & ~pictures_only
 
     written = {*headline_words(query), *body_words(query)}
@@ -43,8 +46,8 @@ def may_offer(query: Query, tags: Sequence[str], supported: Mask) -> Mask:
         if not missing and written:
             offered[at] = True
         elif uploaders[at] == 1 and videos[at] > 1:
-            offered[at] = is_term(tags[at])
+            offered[at] = is_term(tags[at]) and not could_taunt(tags[at])
         else:
-            offered[at] = is_harmless(tags[at]) if pictures_only[at] else missing <= everyday
+            offered[at] = _fit_for_a_stranger(tags[at]) if pictures_only[at] else missing <= everyday
     allowed: Mask = offered
     return allowed

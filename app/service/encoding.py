@@ -137,6 +137,6 @@ def embed_site_tags(site: Site, corpus: Corpus, progress: Progress) -> None:
         tower = SiglipText(site.settings.model, site.settings.lanes)
         for done, batch in enumerate(batches(missing, 250)):
             progress(f"Embedding tags: {done * 250:,} of {len(missing):,}")
-            added = dict(zip(batch, tag_vectors(batch, tower.embed), strict=True))
+            added = dict(zip(batch, tag_vectors(batch, tower.embed, tower.space.name), strict=True))
             with site.database.revise() as connection:
                 spaces.change_embedded_tags(connection, active.space, added)

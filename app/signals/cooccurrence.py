@@ -8,10 +8,11 @@ from app.corpus.view import View
 from app.signals.ballot import Ballot, one_voice_each
 from app.signals.history import recent
 from app.signals.query import Query, Reason, Scored, once, top
+from app.signals.text import title
 from app.tags import fold
 
 _MOST_POSTINGS = 5_000
-_MOST_VIDEOS = 150
+_MOST_VIDEOS = 100
 
 
 def _goes_with(view: View, tag: int, seeds: Ints, wording: str) -> Reason:
@@ -40,6 +41,8 @@ def cooccurrence(query: Query) -> Scored:
 
 def companions(view: View, seeds: Ints, weights: Floats, wording: str) -> Scored:
     """The tags of the videos that best match the seeds. Rare seeds count more, and the work is bounded."""
+    if not seeds.any():
+        return Scored()
     videos, _ = view.usage(seeds)
     rarest = view.best_tags(seeds, np.where(videos > 0, 1 / np.maximum(videos, 1), 0), len(seeds))
     rarest = rarest[np.cumsum(videos[rarest]) - videos[rarest] < _MOST_POSTINGS]
@@ -58,6 +61,14 @@ def related(query: Query) -> Scored:
     habits = recent(query)
     seeds = query.view.lexicon.ids(habits.tags[:20])
     return companions(query.view, seeds, habits.scores[:20], "others use it with your tag “{}”")
+
+
+@once
+def with_title(query: Query) -> Scored:
+    """What other uploaders put beside the tags that the title holds."""
+    phrases = title(query)
+    seeds = query.view.lexicon.ids(phrases.tags[:20])
+    return companions(query.view, seeds, phrases.scores[:20], "goes with “{}”, from the title")
 
 
 @once

@@ -7,7 +7,7 @@ from app.corpus.columns import tally
 from app.signals.query import DEPTH, Query, Reason, Scored, counted, once
 
 RECENT = 100
-"""Uploads that count as an uploader's present habits."""
+"""Own uploads that are compared with a new one."""
 _OTHER_CHANNEL = 0.1
 
 
@@ -51,9 +51,15 @@ def history(query: Query) -> Scored:
 
 
 @once
-def recent(query: Query) -> Scored:
-    """Newer uploads count more. Age is counted in uploads, so an old archive ranks like a live site."""
+def habits(query: Query) -> tuple[Ints, Floats]:
+    """The last ten uploads, the newest weighing most.
+
+    Age is counted in uploads, so an archive that is imported years later ranks like a live site.
+    """
     rows, weights = recent_uploads(query)
-    rows, weights = rows[:10], weights[:10]
-    decayed = weights * np.arange(1.0, len(rows) + 1) ** -1.5
-    return own_votes(query, rows, decayed, "you used it on {uses} of your last {videos}")
+    return rows[:10], weights[:10] * np.arange(1.0, len(rows[:10]) + 1) ** -1.3
+
+
+@once
+def recent(query: Query) -> Scored:
+    return own_votes(query, *habits(query), "you used it on {uses} of your last {videos}")

@@ -30,6 +30,11 @@ class Phrase(NamedTuple):
     closes: bool = False
     capitals: float = 0
     """The share of its words that begin with a capital."""
+    shouts: float = 0
+    """The share of its words that are all capitals."""
+    name_edges: int = 0
+    """At how many of its two ends a run of capitalised words ends."""
+    clause: int = 0
     altered: bool = False
     """Whether punctuation or spaces were left out, or clauses were swapped."""
 
@@ -43,6 +48,9 @@ class Clauses:
         self.tokens = [self.text[start:stop] for start, stop in self._spans]
         self._gaps = [self.text[a[1] : b[0]] for a, b in pairwise(self._spans)]
         self._opens = [True, *(gap != " " and not _JOINER.fullmatch(gap) for gap in self._gaps), True]
+        self._capitals = [token[0].isupper() for token in self.tokens]
+        changes = [True, *(one != other for one, other in pairwise(self._capitals)), True]
+        self._name_ends = [opens or changed for opens, changed in zip(self._opens, changes, strict=True)]
         starts = [at for at, opens in enumerate(self._opens) if opens]
         self.bounds = list(pairwise(starts)) if self.tokens else []
 
@@ -58,7 +66,11 @@ class Clauses:
             sum(self._opens[start + 1 : stop]),
             self._opens[start],
             self._opens[stop],
-            sum(token[0].isupper() for token in self.tokens[start:stop]) / (stop - start),
+            sum(self._capitals[start:stop]) / (stop - start),
+            sum(map(str.isupper, self.tokens[start:stop])) / (stop - start),
+            (self._capitals[start] and self._name_ends[start])
+            + (self._capitals[stop - 1] and self._name_ends[stop]),
+            sum(self._opens[: start + 1]),
             spelling not in (None, written),
         )
 
@@ -69,8 +81,15 @@ class Clauses:
                 for stop in range(start + 1, min(start + longest, last) + 1):
                     yield start, stop
 
-    def whole(self) -> Iterator[Phrase]:
-        return (self.phrase(start, stop) for start, stop in self.bounds if stop - start <= _LONGEST_CLAUSE)
+    def short_clauses(self) -> Iterator[str]:
+        return (self.written(start, stop) for start, stop in self.bounds if stop - start <= 5)
+
+    def names(self) -> Iterator[str]:
+        """Runs of capitalised words, other than a lone word that begins a clause."""
+        ends = [at for at, ends in enumerate(self._name_ends) if ends] if self.tokens else []
+        for start, stop in pairwise(ends):
+            if self._capitals[start] and self._opens[start] < stop - start <= 4:
+                yield self.written(start, stop)
 
     def plausible(self) -> Iterator[Phrase]:
         """Phrases that someone might take as a tag although nobody has yet."""
@@ -78,13 +97,17 @@ class Clauses:
             yield self.phrase(start, stop)
             if any(gap not in ("", " ") for gap in self._gaps[start : stop - 1]):
                 yield self.phrase(start, stop, " ".join(self.tokens[start:stop]))
-        yield from self.whole()
+        for at, (start, stop) in enumerate(self.bounds):
+            if stop - start <= _LONGEST_CLAUSE:
+                yield self.phrase(start, stop)
+            if at and stop <= 2 * _LONGEST_CLAUSE:
+                yield self.phrase(0, stop)
         for one, other in permutations(self.bounds[:3], 2):  # "Artist - Song" gives "artist song"
             if one[1] - one[0] + other[1] - other[0] <= _LONGEST_CLAUSE:
                 joined = f"{self.written(*one)} {self.written(*other)}"
                 yield self.phrase(*one, joined)._replace(length=len(joined.split()), breaks=1 + (one > other))
-        if len(self.bounds) > 1:
-            yield self.phrase(0, len(self.tokens), self.text.strip())
+        if self.tokens:
+            yield self.phrase(0, len(self.tokens), self.text.partition(" #")[0].strip())
 
     def possible(self) -> Iterator[Phrase]:
         """Phrases that are worth offering only if they are tags already."""

@@ -5,20 +5,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.arrays import Floats
+from app.corpus.columns import tally
 from app.corpus.view import COMMON
 from app.gallery.sighting import Seen
 from app.signals.ballot import one_voice_each
+from app.signals.cooccurrence import companions
 from app.signals.neighbours import Neighbours, own_neighbours, seen_at, site_neighbours, transfer
 from app.signals.query import Query, Reason, Scored, once, top_texts
 from app.tags import fold
 
 _DOUBT = 10.0
+_SITE_SHARPNESS = 6.5  # tuned on the train file of thumbnails-2021
+_OWN_SHARPNESS = 8.0
 
 
-def _likeness(distances: Floats, site: Neighbours) -> Floats:
+def _likeness(distances: Floats, site: Neighbours, sharpness: float) -> Floats:
     """How unusually near these are among the keyframe's neighbours, whatever the encoder's scale."""
     usual = float(np.median(site.distances)) if len(site.distances) >= 10 else 0.4
-    likeness: Floats = np.exp(10 * np.clip(1 - distances / max(usual, 1e-3), -0.5, 0.6))
+    likeness: Floats = np.exp(sharpness * np.maximum(1 - distances / max(usual, 1e-3), -0.5))
     return likeness
 
 
@@ -28,7 +32,7 @@ def lookalikes(query: Query) -> Scored:
     votes = []
     for site in site_neighbours(query):
         others = ~query.view.is_own(site.rows)
-        weights = _likeness(site.distances[others], site)
+        weights = _likeness(site.distances[others], site, _SITE_SHARPNESS)
         votes.append((site.rows[others], one_voice_each(query.view, site.rows[others], weights)))
     return transfer(query, votes, _DOUBT)
 
@@ -37,7 +41,9 @@ def lookalikes(query: Query) -> Scored:
 def own_lookalikes(query: Query) -> Scored:
     """The uploader's history, weighted by how much each video looks like this one."""
     pairs = zip(own_neighbours(query), site_neighbours(query), strict=True)
-    return transfer(query, [(own.rows, _likeness(own.distances, site)) for own, site in pairs], 0.1)
+    return transfer(
+        query, [(own.rows, _likeness(own.distances, site, _OWN_SHARPNESS)) for own, site in pairs], 0.1
+    )
 
 
 def _seen(query: Query, found: Sequence[Seen]) -> Scored:
@@ -63,3 +69,12 @@ def seen_tags(query: Query) -> Scored:
     return _seen(
         query, [seen for seen, count in zip(found, uploaders.tolist(), strict=True) if count >= COMMON]
     )
+
+
+@once
+def with_seen(query: Query) -> Scored:
+    """What other uploaders put beside the terms and tags that the pictures show."""
+    shown = vocabulary(query), seen_tags(query)
+    ids = query.view.lexicon.ids(tag for scored in shown for tag in scored.tags[:30])
+    seeds, strengths = tally(ids, np.concatenate([scored.scores[:30] for scored in shown]))
+    return companions(query.view, seeds, strengths, "goes with “{}”, which is in the picture")

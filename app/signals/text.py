@@ -1,5 +1,6 @@
 """Tags that the form's own text holds."""
 
+from itertools import compress, islice
 from pathlib import PureWindowsPath
 
 import numpy as np
@@ -10,7 +11,7 @@ from app.corpus.terms import Field
 from app.corpus.view import View
 from app.signals.phrases import Clauses, Phrase, hashtags, spaceless_parts
 from app.signals.query import DEPTH, Query, Reason, Scored, counted, once
-from app.tags import fold
+from app.tags import distinct, fold
 from app.text import hashes, word_hashes, words
 
 _LINK = regex.compile(r"(?:https?://|www\.)\S+|(?<!\S)[^\s@]+@\S+")
@@ -69,6 +70,7 @@ def headline_phrases(query: Query) -> dict[str, Phrase]:
     found: dict[str, Phrase] = {}
     for phrase in clauses.plausible():
         found.setdefault(fold(phrase.spelling), phrase)
+    found.pop("", None)
     for tag, spelling in hashtags(clauses.text).items():
         found.setdefault(tag, Phrase(spelling, len(clauses.tokens), 1, opens=True, closes=True))
     possible = {fold(phrase.spelling): phrase for phrase in clauses.possible()}
@@ -101,7 +103,7 @@ def title(query: Query) -> Scored:
     tags = list(phrases)
     shapes = np.array([phrase[1:] for phrase in phrases.values()], float)
     shape = dict(zip(Phrase._fields[1:], shapes.T, strict=True))
-    marked = np.array([tag in found for found in [hashtags(headline(query))] for tag in tags], float)
+    marked = np.fromiter(map(hashtags(headline(query)).__contains__, tags), float)
     appears, taken = _tagging_rates(query.view, tags)
     prior = 0.15 / shape["length"] ** 1.5 + 0.15 * shape["opens"] * shape["closes"] + 0.1 * marked
     where = "in the title" if query.form.title.strip() else "in the file name"
@@ -109,23 +111,31 @@ def title(query: Query) -> Scored:
         f"{where}, and a tag on {counted(count, 'video')} with it in theirs" if count > 1 else where
         for count in taken.tolist()
     ]
+    prior += 0.1 * (shape["name_edges"] == 2) * (shape["capitals"] == 1)
     scores = (taken + 2 * prior) / (appears + 2)
     return _scored(tags, scores, reasons, appears=appears, taken=taken, hashtag=marked, **shape)
 
 
 @once
-def body_phrases(query: Query) -> dict[str, str]:
-    """Hashtags, short clauses and known tags in the description or captions, with their spelling."""
+def _standing_out(query: Query) -> tuple[Clauses, dict[str, dict[str, str]]]:
+    """The description's clauses, and its phrases that stand out in each way, with their spellings."""
     clauses = Clauses(body(query))
+    return clauses, {
+        "whole": distinct(islice(clauses.short_clauses(), 40)),
+        "name": distinct(islice(clauses.names(), 40)),
+        "hashtag": dict(islice(hashtags(query.form.description).items(), 40)),
+    }
+
+
+@once
+def body_phrases(query: Query) -> dict[str, str]:
+    """Known tags, short clauses, names and hashtags in the description or captions, with their spelling."""
+    clauses, kinds = _standing_out(query)
     spellings = [clauses.written(*stretch) for stretch in clauses.stretches(4)]
     spellings += [part for token in clauses.tokens[:100] for part in spaceless_parts(token)]
     possible = {spelling.casefold(): spelling for spelling in spellings}
-    known = _known(query.view, list(possible)).tolist()
-    found = {
-        tag: spelling for (tag, spelling), uploaders in zip(possible.items(), known, strict=True) if uploaders
-    }
-    short = {fold(phrase.spelling): phrase.spelling for phrase in clauses.whole() if phrase.length <= 5}
-    return dict(list(short.items())[:40]) | found | dict(list(hashtags(query.form.description).items())[:40])
+    known = dict(compress(possible.items(), _known(query.view, list(possible)).tolist()))
+    return known | kinds["whole"] | kinds["name"] | kinds["hashtag"]
 
 
 @once
@@ -135,21 +145,22 @@ def description(query: Query) -> Scored:
     if not tags:
         return Scored()
     view, text = query.view, fold(body(query))
-    marked = np.array([tag in found for found in [hashtags(query.form.description)] for tag in tags], float)
-    clauses = Clauses(body(query))
-    alone = {fold(clauses.written(*bounds)) for bounds in clauses.bounds}
-    whole = np.array([tag in alone for tag in tags], float)
+    kinds = {
+        kind: np.array([tag in found for tag in tags], float)
+        for kind, found in _standing_out(query)[1].items()
+    }
     at, tag_words = word_hashes(tags)
     mentions = np.full(len(tags), float(view.size))
-    as_words = view.videos_with_terms(tag_words ^ Field.DESCRIPTION) + view.videos_with_terms(
-        tag_words ^ Field.TITLE
-    )
-    np.minimum.at(mentions, at, as_words)
+    np.minimum.at(mentions, at, view.videos_with_terms(tag_words ^ Field.DESCRIPTION))
     uploaders = _known(view, tags)
+    unusual = (0.03 * kinds["whole"] + 0.08 * kinds["name"]) * 5 / (mentions + 5)
+    scores = 0.3 * kinds["hashtag"] + unusual + 0.3 * uploaders / (uploaders + mentions + 3)
     repeats = np.array([text.count(tag) if len(tag) > 3 else 0 for tag in tags], float)
     place = np.array([text.find(tag) for tag in tags], float)
-    scores = 0.3 * marked + 0.03 * whole + 0.3 * uploaders / (uploaders + mentions + 3)
     reasons = [
-        "a hashtag in the description" if hashtag else "in the description or captions" for hashtag in marked
+        "a hashtag in the description" if one else "in the description or captions"
+        for one in kinds["hashtag"]
     ]
-    return _scored(tags, scores, reasons, hashtag=marked, whole=whole, repeats=repeats, place=place)
+    return _scored(
+        tags, scores, reasons, repeats=repeats, place=place, mentions=mentions / (view.size + 20), **kinds
+    )

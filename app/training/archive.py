@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from app.arrays import Floats
+from app.categories.recogniser import Recognisers
+from app.classifiers.senses import Percept
 from app.corpus.corpus import Corpus
 from app.corpus.video import Video
 from app.corpus.view import View
@@ -18,6 +20,7 @@ class Upload(NamedTuple):
     video: Video
     seconds: Sequence[float | None] = ()
     vectors: Floats | None = None
+    sound: Floats | None = None
 
     @property
     def truth(self) -> frozenset[str]:
@@ -30,6 +33,7 @@ class Archive:
     uploads: Sequence[Upload]
     """The sample to replay, oldest first."""
     lookout: Lookout | None = None
+    recognisers: Recognisers | None = None
 
     def query(self, upload: Upload, frozen: bool = False) -> Query:
         """The upload's form, seeing only earlier videos; or, if `frozen`, the whole corpus but itself."""
@@ -38,5 +42,8 @@ class Archive:
         sighting = Sighting()
         if self.lookout and upload.vectors is not None:
             sighting = self.lookout.sight(upload.seconds, upload.vectors, video.owner, video.id, before)
+        if self.recognisers and (upload.vectors is not None or upload.sound is not None):
+            recogniser = self.recognisers.for_video(video.id, video.time, frozen)
+            sighting = recogniser.add_to(sighting, upload.vectors, Percept(sound=upload.sound))
         form = Form(video.title, video.description, channel=video.channel)
         return Query(View(self.corpus, video.owner, before, video.id), form, sighting)

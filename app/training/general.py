@@ -26,7 +26,7 @@ def _young_sites(archive: Archive) -> Iterator[Archive]:
         if lookout := archive.lookout:
             lookout = replace(lookout, gallery=Gallery(lookout.space))
             pictured = (upload for upload in uploads if upload.vectors is not None)
-            lookout.gallery.put(Pictured(v.id, v.owner, True, v.time, vectors) for v, _, vectors in pictured)  # type: ignore[arg-type]
+            lookout.gallery.put(Pictured(v.id, v.owner, True, v.time, seen) for v, _, seen, _ in pictured)  # type: ignore[arg-type]
         if uploads:
             yield Archive(Corpus(upload.video for upload in uploads), uploads, lookout)
 

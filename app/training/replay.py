@@ -10,16 +10,14 @@ import numpy as np
 from app.arrays import Floats, Ints, Mask
 from app.fusion.candidates import candidates
 from app.fusion.features import features, with_weighted_sum
-from app.fusion.model import Model
 from app.fusion.ranker import starter_say
 from app.fusion.similar_users import traits
 from app.fusion.trees import matrix
 from app.gallery.sighting import Sighting
 from app.signals.query import Query
+from app.signals.registry import DEFAULT_WEIGHTS
 from app.training.archive import Archive, Upload
 from app.training.grid import Trial, trial
-
-_UNTRAINED = Model()
 
 
 @dataclass(frozen=True)
@@ -76,7 +74,7 @@ def play(query: Query, truth: frozenset[str], thinning: np.random.Generator | No
     chance = np.ones(len(taken))
     kept = np.arange(len(taken))
     if thinning:
-        total = found.scores @ _UNTRAINED.site_weights
+        total = found.scores @ DEFAULT_WEIGHTS
         chance = np.where(taken, 1, np.clip(np.maximum(5 * total, total / (total.max() + 1e-9)), 0.12, 1))
         kept = np.flatnonzero(thinning.random(len(taken)) < chance)
     columns = features(query, found)

@@ -1,0 +1,141 @@
+import os
+import signal
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from app.errors import Conflict
+from app.fusion.model import Model
+from app.service import administering, publishing, retraining
+from app.service.evaluating import import_files
+from app.storage import models
+from app.training import train as training
+from app.training.fitting import weighted_rounds
+from app.training.replay import replay
+from tests.calls import names, suggest
+from tests.corpora import tagging_log, write_log
+from tests.servers import ADMIN, COMMAND, Server, environment, eventually, reeltag
+
+
+def quiet(message):
+    pass
+
+
+@pytest.fixture
+def filled(site, tmp_path):
+    import_files(site, [write_log(tmp_path / "log.jsonl", tagging_log(90))], quiet)
+    return site
+
+
+def active(site):
+    with site.database.read() as connection:
+        return models.active(connection)
+
+
+def test_too_little_data_keeps_the_model_and_says_so(site, tmp_path):
+    import_files(site, [write_log(tmp_path / "log.jsonl", tagging_log(12))], quiet)
+    report = retraining.retrain(site, quiet)
+    assert report["version"] is None
+    assert "Too little data" in report["message"]
+
+
+def test_check_uses_only_uploads_that_no_model_was_fitted_to(filled):
+    uploads = retraining.load_archive(filled, quiet).uploads
+    for after in (-np.inf, uploads[85].video.time):
+        fitted, checked = training.split(uploads, after)
+        assert max(after, fitted[-1].video.time) < checked[0].video.time
+
+
+def test_weights_that_feed_the_trees_are_fitted_to_older_uploads_alone(filled):
+    archive = retraining.load_archive(filled, quiet)
+    replayed = list(replay(archive, archive.uploads, 1, thin=False))
+    flipped = [one._replace(rounds=[replace(r, taken=~r.taken) for r in one.rounds]) for one in replayed]
+    honest, altered = (list(weighted_rounds(replayed[:50] + rest[50:])) for rest in (replayed, flipped))
+    same = [np.array_equal(one[1], other[1]) for one, other in zip(honest, altered, strict=True)]
+    assert all(same[: sum(len(one.rounds) for one in replayed[:51])])
+    assert not same[-1]
+
+
+def test_worse_model_is_not_switched_to(filled, monkeypatch):
+    archive = retraining.load_archive(filled, quiet)
+    boosted = training.Examples.boosted
+
+    def fitted_to_wrong_answers(examples, *_):
+        examples.taken = ~examples.taken
+        return boosted(examples, 50, 31, 1.0, 1)
+
+    monkeypatch.setattr(training, "_LEAST_FOR_TREES", 1)
+    monkeypatch.setattr(training.Examples, "boosted", fitted_to_wrong_answers)
+    outcome = training.train(archive, Model(), 1, quiet)
+    assert outcome.model is None or outcome.model.trees is None
+    assert outcome.model is None or outcome.figures["ranker"]["new"] >= outcome.figures["ranker"]["current"]
+
+
+def test_erased_user_leaves_every_version_even_during_a_training(filled):
+    assert retraining.retrain(filled, quiet)["version"] == 1
+    assert {"u1", "u2"} <= active(filled).uploaders.keys()
+
+    def erase_midway(message):
+        if message == "Fitting weights":
+            publishing.erase_user(filled, "u1")
+
+    assert retraining.retrain(filled, erase_midway)["version"] == 2
+    for version in (2, 1):
+        administering.activate(filled, version)
+        assert {"u1", "u2"} & active(filled).uploaders.keys() == {"u2"}
+
+
+def test_of_two_trainings_at_once_the_first_to_finish_stays(filled):
+    def overtake(message):
+        if message == "Fitting weights":
+            retraining.retrain(filled, quiet)
+
+    assert retraining.retrain(filled, overtake)["version"] is None
+    assert [version.version for version in administering.versions(filled) if version.active] == [1]
+
+
+def test_training_that_lost_its_lease_changes_nothing(filled):
+    with pytest.raises(Conflict):
+        retraining.retrain(filled, quiet, lambda connection: False)
+    assert len(administering.versions(filled)) == 1
+
+
+def test_training_is_due_as_data_accumulates(filled, monkeypatch):
+    def is_due(schedule, later):
+        site = replace(filled, settings=filled.settings.model_copy(update={"retrain": schedule}))
+        with monkeypatch.context() as patch:
+            patch.setattr(retraining.time, "time", lambda now=retraining.time.time(): now + later)  # noqa: B008
+            return retraining.is_due(site)
+
+    assert [is_due("auto", 0), is_due("auto", 120), is_due("off", 120)] == [False, True, False]
+    retraining.retrain(filled, quiet)
+    assert [is_due("auto", 7200), is_due(1.0, 120), is_due(1.0, 7200)] == [False, False, True]
+
+
+def test_retrain_and_roll_back_over_http_after_a_killed_training(tmp_path):
+    folder, log = tmp_path / "site", write_log(tmp_path / "log.jsonl", tagging_log(260))
+    assert reeltag(folder, "import", log).returncode == 0
+    killed = subprocess.Popen([*COMMAND, "train"], env=environment(folder))
+    with pytest.raises(subprocess.TimeoutExpired):
+        killed.wait(2)
+    os.kill(killed.pid, signal.SIGKILL)
+    killed.wait()
+
+    with Server(folder) as server:
+        client = server.client
+        shipped = suggest(client, "u1", title="Notes on chess today")["tags"]
+        assert client.post("/admin/retrain").status_code == 403
+        job = client.post("/admin/retrain", headers=ADMIN).headers["location"]
+        eventually(lambda: client.get(job, headers=ADMIN).json()["status"] in ("done", "failed"))
+        assert client.get(job, headers=ADMIN).json()["result"]["version"] == 1
+
+        trained = suggest(client, "u1", title="Notes on chess today")
+        assert trained["tags"] != shipped
+        assert set(names(trained)[:4]) == {"u1 tv", "chess", "chess fans", "wow"}
+        assert client.get("/users/u1/profile").json()["weights_basis"]["own_uploads"] > 5
+
+        listed = client.post("/admin/models/0/activate", headers=ADMIN).json()["models"]
+        assert [(one["version"], one["active"]) for one in listed] == [(1, False), (0, True)]
+        assert suggest(client, "u1", title="Notes on chess today")["tags"] == shipped
