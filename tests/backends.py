@@ -104,6 +104,9 @@ class Postgres(Backend):
             return False
         return True
 
+    def drop_database(self, url):
+        self.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
     def new_database(self, options=""):
         self.execute(f"CREATE DATABASE {(name := f'site_{uuid4().hex}')} {options}")
         return self.url(name)

@@ -1,5 +1,6 @@
 import os
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 from fastapi.testclient import TestClient
@@ -87,7 +88,8 @@ def s3():
 def either_site(request, settings):
     """A test that asks for this runs once on each database."""
     if request.param == "postgresql":
-        url = SecretStr(request.getfixturevalue("postgres").new_database())
-        settings = settings.model_copy(update={"database_url": url})
+        postgres = request.getfixturevalue("postgres")
+        request.addfinalizer(partial(postgres.drop_database, url := postgres.new_database()))
+        settings = settings.model_copy(update={"database_url": SecretStr(url)})
     with open_site(settings) as site:
         yield site

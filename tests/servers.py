@@ -111,7 +111,7 @@ class Worker(Process):
     """`reeltag worker`, open to the mishaps of tests/fragile.py."""
 
     def __init__(self, data_dir, log, **settings):
-        super().__init__(data_dir, log, **settings | {"log_level": "info"})
+        super().__init__(data_dir, log, **settings | {"log_level": "debug"})
         self._starts = 0
 
     def command(self):

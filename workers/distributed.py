@@ -30,7 +30,8 @@ _MOST_UNSENT = 100
 
 
 def _channel(queue: Queue) -> Broadcast:
-    return Broadcast(f"reeltag.{queue}", queue=f"reeltag.{queue}", routing_key="")
+    name = f"reeltag.{queue}"
+    return Broadcast(name, queue=name, routing_key=queue.value)  # type: ignore[no-untyped-call]
 
 
 def _celery(url: str, queues: Collection[Queue]) -> Celery:
@@ -52,7 +53,7 @@ class Ringer:
     """Rings from a thread of its own, so that no request waits for Redis."""
 
     def __init__(self, url: str) -> None:
-        self._app = _celery(url, Queue)
+        self._app = _celery(url, list(Queue))
         self._outbox: Outbox[Queue] = Outbox(_MOST_UNSENT)
         repeat(self._send, 0, threading.Event())
 
@@ -61,9 +62,10 @@ class Ringer:
             self._outbox.put_nowait(queue)
 
     def _send(self) -> None:
-        queue = self._outbox.get()
+        channel = _channel(queue := self._outbox.get())
         try:
-            self._app.send_task(_TASK, [queue.value], queue=_channel(queue))
+            # Undeclared, the exchange would count as a direct one, and rings would pile up in a list.
+            self._app.send_task(_TASK, [queue.value], queue=channel, declare=[channel.exchange])
         except (KombuError, RedisError, OSError) as error:
             raise Outage.of("Redis, without which jobs start up to a second later,", error) from error
 
@@ -73,9 +75,11 @@ def listen(url: str, bells: Mapping[Queue, Bell]) -> None:
     app = _celery(url, bells)
 
     def ring(queue: str) -> None:
+        log.debug("Ring", extra={"facts": {"queue": queue}})
         bells[Queue(queue)].release()
 
     app.task(name=_TASK, shared=False, lazy=False)(ring)
+    app.set_default()  # where the consumer looks its tasks up
     alone = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True}
     consumer = app.WorkController(pool_cls="solo", concurrency=1, **alone)
     threading.Thread(target=consumer.start, name="celery", daemon=True).start()

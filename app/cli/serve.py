@@ -36,7 +36,8 @@ def serve(
         for name, given in (("api", settings.api_key), ("admin", settings.admin_key)):
             if not given:
                 print(f"The {name} key is in {key_file(settings, name)}", file=sys.stderr)
-        if link := demo_link(app.state.keyring, host, port, sys.stderr.isatty()):
+        link = demo_link(app.state.keyring, host, port, on_terminal := sys.stderr.isatty())
+        if link and (on_terminal or not settings.redis_url):
             print(f"Try it, signed in: {link}", file=sys.stderr)
         # uvicorn raises the signal again once it has stopped. An orderly exit stops the worker too.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

@@ -18,6 +18,7 @@ from app.media.protocol import CANCEL, Call, Finished
 
 T = TypeVar("T")
 
+_SECRET = ("REELTAG_", "AWS_", "PG")
 CANCEL_SECONDS = 0.5
 """An abandoned call that takes longer to stop is killed: about the cost of a new subprocess."""
 
@@ -117,6 +118,6 @@ class Decoder:
 
 def _environment() -> dict[str, str]:
     """The parent's, without the service's keys and database address."""
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("REELTAG_")}
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(_SECRET)}
     one_thread = {"OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
     return inherited | one_thread | {"PYTHONPATH": os.pathsep.join(sys.path)}

@@ -52,7 +52,6 @@ class Import:
                 users.subscribe(connection, followed)
             if self.dry_run:
                 connection.rollback()
-        self.summary["subscriptions"] += len(followed)
         for record, outcome in zip(records, outcomes, strict=True):
             if outcome == Outcome.INCOMPLETE:
                 self._refuse(BadRow(f"video {record.id}", "a new video needs a user_id; give one, or --user"))
@@ -60,6 +59,7 @@ class Import:
             self.summary[outcome] += 1
             if record.media and outcome != Outcome.IGNORED:
                 self._media[record.id] = record.media
+        self.summary.update(["subscriptions"] * len(followed))
         for row in batch:
             if isinstance(row, BadRow):
                 self._refuse(row)
@@ -110,9 +110,11 @@ class Import:
     def finish_encoding(self) -> None:
         """Visual words need their codebook, which is learned from the keyframes that have just come in."""
         if self._media and not self.dry_run:
-            from app.service import encoding
+            from app.service import describing, encoding
 
             encoding.align(self.site, self.progress)
+            if self.site.settings.descriptor:
+                describing.describe_files(self.site, self._media, self.progress)
 
     def _store(self, batch: list[tuple[str, Path, str]], readings: list[Reading | None]) -> None:
         with self.site.database.revise() as connection:

@@ -6,7 +6,23 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import URL, Connection, Table, create_engine, event, exc, make_url, update
+from sqlalchemy import (
+    URL,
+    Column,
+    ColumnElement,
+    Connection,
+    Table,
+    Text,
+    any_,
+    bindparam,
+    create_engine,
+    event,
+    exc,
+    func,
+    make_url,
+    select,
+    update,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 
 from app.errors import Unavailable
@@ -144,6 +160,13 @@ def upsert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any
         connection.execute(statement.on_conflict_do_update(index_elements=key, set_=changed), rows)
     else:
         connection.execute(statement.on_conflict_do_nothing(), rows)
+
+
+def among(connection: Connection, column: Column[str], values: Iterable[str]) -> ColumnElement[bool]:
+    """Like `in_`, but with all values in one parameter, which makes hundreds of them much cheaper."""
+    if connection.dialect.name == "sqlite":
+        return column.in_(select(func.json_each(to_json(list(values)).decode()).table_valued("value")))
+    return column == any_(bindparam(None, list(values), postgresql.ARRAY(Text)))
 
 
 def batches(items: Iterable[T], size: int = 1_000) -> Iterator[list[T]]:

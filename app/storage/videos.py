@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Executable, func, select
 from app.corpus.terms import DESCRIPTION_CHARACTERS
 from app.corpus.video import Audience, Video
 from app.records import VideoRecord
-from app.storage.database import batches
+from app.storage.database import among, batches
 from app.storage.schema import videos
 
 
@@ -39,7 +39,7 @@ def find(connection: Connection, video_ids: Iterable[str]) -> dict[str, StoredVi
     return {
         row.id: StoredVideo(*row)
         for batch in batches(video_ids)
-        for row in connection.execute(select(videos).where(videos.c.id.in_(batch)))
+        for row in connection.execute(select(videos).where(among(connection, videos.c.id, batch)))
     }
 
 

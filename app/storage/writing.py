@@ -11,7 +11,7 @@ from app.corpus.video import Audience
 from app.records import VideoRecord
 from app.storage import changes, reels, schema, suggestions, videos
 from app.storage.changes import Change
-from app.storage.database import batches, upsert
+from app.storage.database import among, batches, upsert
 from app.storage.videos import StoredVideo
 
 ERASURES_KEPT_SECONDS = 365 * 86_400
@@ -34,7 +34,7 @@ def _digest(kind: str, key: str) -> str:
 def _erased_at(connection: Connection, records: Sequence[VideoRecord]) -> list[float]:
     """When each record's video or user was last erased."""
     digests = [(_digest("video", record.id), _digest("user", record.user_id or "")) for record in records]
-    wanted = schema.erasures.c.digest.in_({digest for pair in digests for digest in pair})
+    wanted = among(connection, schema.erasures.c.digest, {digest for pair in digests for digest in pair})
     erased = {row.digest: row.at for row in connection.execute(select(schema.erasures).where(wanted))}
     return [max(erased.get(digest, float("-inf")) for digest in pair) for pair in digests]
 

@@ -1,0 +1,126 @@
+import json
+from zipfile import ZipFile
+
+import pytest
+
+from app.errors import Conflict, InvalidInput
+from app.records import SuggestionRequest
+from app.service import administering, exporting, publishing, suggesting, uploaders
+from app.service.mirror import Mirror
+from app.service.site import open_site
+from app.storage import backup, jobs, schema
+from tests.servers import API_KEY
+from tests.stored import count, give_keyframe, put, rows, upload
+
+CARRIED = ["videos", "reels", "keyframes", "vectors", "spaces", "subscriptions", "feedback", "suggestions"]
+CARRIED += ["preferences", "tag_lists", "erasures"]
+
+
+def quiet(_):
+    pass
+
+
+@pytest.fixture
+def source(settings, tmp_path):
+    with open_site(
+        settings.model_copy(update={"data_dir": tmp_path / "source", "platform": "youtube"})
+    ) as site:
+        put(site, "v", tags=["Bread", "日本"], title="line\nbreak", published_at=1_700_000_000.123456)
+        give_keyframe(site, "v", bytes(range(256)))
+        put(site, "w", suggestion_id=suggesting.start(Mirror(site), SuggestionRequest(user_id="u"), None).id)
+        uploaders.subscribe(site, "u", ["other"])
+        uploaders.prefer(site, "u", "pinned", "Mine")
+        administering.replace_tag_list(site, "blocklist", ["spoiler"])
+        publishing.erase(site, "gone")
+        yield site
+
+
+@pytest.fixture
+def file(source, tmp_path):
+    exporting.export(source, path := tmp_path / "site.zip", quiet)
+    return path
+
+
+def test_backup_carries_everything_into_a_running_site(source, file, either_site):
+    mirror = Mirror(either_site)
+    mirror.latest()
+    assert exporting.restore(either_site, file, quiet).settings == {"platform": "youtube"}
+    for table in map(schema.metadata.tables.get, CARRIED):
+        assert rows(either_site, table) == rows(source, table) != []
+    request = SuggestionRequest(user_id="u")
+    assert (
+        suggesting.start(mirror, request, None).tags == suggesting.start(Mirror(source), request, None).tags
+    )
+
+
+def test_backup_is_private_and_holds_no_key(file):
+    assert file.stat().st_mode & 0o777 == 0o600
+    with ZipFile(file) as archive:
+        assert not any(API_KEY.encode() in archive.read(name) for name in archive.namelist())
+
+
+def test_backup_is_one_moment_however_the_site_is_written(either_site, tmp_path):
+    def write(_):
+        put(either_site, video_id := f"v{count(either_site, schema.videos)}")
+        give_keyframe(either_site, video_id)
+
+    exporting.export(either_site, path := tmp_path / "site.zip", write)
+    with ZipFile(path) as archive:
+        sizes = {
+            archive.read(f"{name}.jsonl").count(b"\n") for name in ("videos", "reels", "keyframes", "vectors")
+        }
+    assert sizes == {1}
+    assert count(either_site, schema.videos) > 10
+
+
+def test_nothing_waits_for_an_upload_that_the_backup_lacks(source, site, tmp_path):
+    with source.database.write() as connection:
+        jobs.report_for_work(connection, "worker")
+    running = suggesting.start(Mirror(source), SuggestionRequest(user_id="u"), upload(source))
+    publishing.read_media_later(source, "w", upload(source))
+    exporting.export(source, path := tmp_path / "site.zip", quiet)
+    exporting.restore(site, path, quiet)
+    restored = suggesting.result(Mirror(site), running.id, None)
+    assert (running.running, restored.running, restored.degraded) == (True, False, ["video"])
+    assert publishing.describe(site, "w").media == "failed"
+
+
+def test_backup_never_overwrites_a_site(file, site):
+    put(site, "mine")
+    with pytest.raises(Conflict, match="already holds data"):
+        exporting.restore(site, file, quiet)
+    assert count(site, schema.videos) == 1
+
+
+def test_dry_run_counts_and_stores_nothing(file, either_site):
+    assert exporting.restore(either_site, file, quiet, dry_run=True).rows["videos"] == 2
+    assert count(either_site, schema.videos) == 0
+
+
+def test_damaged_backup_is_refused(file, site):
+    with ZipFile(file) as archive:
+        at = archive.getinfo("videos.jsonl").header_offset + 100
+    content = bytearray(file.read_bytes())
+    content[at] ^= 0xFF
+    file.write_bytes(content)
+    with pytest.raises(InvalidInput, match="damaged"):
+        exporting.restore(site, file, quiet)
+    assert count(site, schema.reels) == 0
+
+
+def test_backup_of_a_newer_release_is_refused(site, tmp_path):
+    with ZipFile(path := tmp_path / "newer.zip", "w") as archive:
+        archive.writestr(backup.MANIFEST, json.dumps({"format": backup.FORMAT, "schema": "9999"}))
+    with pytest.raises(InvalidInput, match="release that made it"):
+        exporting.restore(site, path, quiet)
+
+
+def test_failed_export_leaves_the_last_backup(source, file):
+    def fail(_):
+        raise OSError("No space left on device")
+
+    before = file.read_bytes()
+    with pytest.raises(OSError, match="space"):
+        exporting.export(source, file, fail)
+    assert file.read_bytes() == before
+    assert not list(file.parent.glob("*.partial"))

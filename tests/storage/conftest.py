@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def database(either_site):
+    return either_site.database
