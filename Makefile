@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test lint lock
+.PHONY: run test lint faults lock
 
 run: $(INSTALLED)
 	$(BIN)/reeltag serve $(ARGS)
@@ -15,6 +15,11 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+faults: $(INSTALLED)
+	$(BIN)/python -m benchmarks.faults mishaps
+	$(BIN)/python -m benchmarks.faults same-tags
+	$(BIN)/python -m benchmarks.faults soak
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
