@@ -1,5 +1,7 @@
 """Arrays that grow at the end, and the two ways in which the corpus reads them."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
@@ -21,6 +23,32 @@ def tally(ids: Ints, weights: Floats | Ints | None = None) -> tuple[Ints, Floats
         return found, sums[found].astype(float)
     found, inverse = np.unique(ids, return_inverse=True)
     return found, np.bincount(inverse, weights).astype(float)
+
+
+class Tally(NamedTuple):
+    """Distinct ids in rising order, with the sum of each one's weights and the place of its first use."""
+
+    ids: Ints
+    sums: Floats
+    firsts: Ints
+
+    @classmethod
+    def of(cls, used: Ints, weights: Floats | None = None) -> "Tally":
+        ids, sums = tally(used, weights)
+        firsts = np.full(len(ids), len(used))
+        np.minimum.at(firsts, ids.searchsorted(used), np.arange(len(used)))
+        return cls(ids, sums, firsts)
+
+    def best(self, most: int) -> Ints:
+        """Positions of the largest sums; among equals, the one used first."""
+        sums = self.sums.astype(np.float32)
+        at = (
+            np.flatnonzero(sums >= np.partition(sums, -most)[-most])
+            if len(sums) > most
+            else np.arange(len(sums))
+        )
+        best: Ints = at[np.lexsort((self.firsts[at], -sums[at]))[:most]]
+        return best
 
 
 def look_up(keys: Ints, values: Floats, wanted: Ints) -> Floats:

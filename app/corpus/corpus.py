@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from app.arrays import Ints
-from app.corpus.columns import Column, Ragged
+from app.corpus.columns import Column, Ragged, Tally, tally
 from app.corpus.lexicon import Lexicon
 from app.corpus.postings import Postings
 from app.corpus.terms import terms_of
@@ -26,7 +26,6 @@ class Card(NamedTuple):
     id: str
     owner: str
     title: str
-    channel: str
     concept: str
 
 
@@ -45,6 +44,7 @@ class Corpus:
         self.owners = Column(np.int32)
         self.audiences = Column(np.int8)
         self.id_hashes = Column(np.uint32)
+        self.channel_hashes = Column(np.uint32)
         self.spellings = Ragged()
         self.terms = Ragged()
 
@@ -63,8 +63,10 @@ class Corpus:
         self.by_spelling = Postings()
         self.by_term = Postings()
         self.tag_totals = Column(np.int32)
+        self.tag_totals.extend(np.zeros(len(self.lexicon)))
         self.derived: dict[Any, Any] = {}
         """What views have worked out about the whole site. Emptied by every change."""
+        self.own_tallies: dict[str, Tally] = {}
 
         stream = iter(videos)
         while batch := list(islice(stream, _BATCH)):
@@ -90,12 +92,12 @@ class Corpus:
         self.owners.extend([self.owner_numbers.setdefault(v.owner, len(self.owner_numbers)) for v in videos])
         self.audiences.extend(np.zeros(len(videos)))
         self.id_hashes.extend(hashes(video.id for video in videos))
+        self.channel_hashes.extend(hashes(video.channel for video in videos))
         self.in_time_order &= bool((np.diff(self.times.values[max(first - 1, 0) :]) >= 0).all())
         for row, video in enumerate(videos, first):
-            self.cards.append(
-                Card(video.time, video.id, video.owner, video.title, video.channel, video.concept)
-            )
+            self.cards.append(Card(video.time, video.id, video.owner, video.title, video.concept))
             self.row_of[video.id] = row
+            self.own_tallies.pop(video.owner, None)
             self._insert(self.histories.setdefault(video.owner, array("i")), row)
             if video.audience >= Audience.UNSTATED:
                 self._insert(self.timeline, row)
@@ -104,6 +106,7 @@ class Corpus:
     def remove(self, video_ids: Iterable[str]) -> None:
         rows = [self.row_of.pop(video_id) for video_id in video_ids if video_id in self.row_of]
         for row in rows:
+            self.own_tallies.pop(self.cards[row].owner, None)
             self._withdraw(self.histories[self.cards[row].owner], row)
             if self.audiences.values[row] >= Audience.UNSTATED:
                 self._withdraw(self.timeline, row)
@@ -132,7 +135,7 @@ class Corpus:
         shared, public = rows[held >= Audience.UNSTATED], held[held >= Audience.UNSTATED] == Audience.PUBLIC
         at, spellings = self.spellings.take(shared)
         tags = self.lexicon.tags_of(spellings)
-        touched = np.unique(tags), np.unique(self.owners.values[shared])
+        touched = tally(tags)[0], self.owners.values[shared]
 
         before = self._first_uses(*touched)
         self.audiences.values[rows] = audiences

@@ -72,15 +72,15 @@ class Lexicon:
         """An order that, unlike the ids, does not depend on which video arrived first."""
         return np.frombuffer(self._hashes, np.uint32)[ids]
 
-    def starting_with(self, prefix: str, among: Ints) -> Ints:
-        """Those of these tags that begin with a folded prefix, accents aside."""
+    def starting_with(self, prefix: str) -> Ints:
+        """The ids, in rising order, of the texts that begin with a folded prefix, accents aside."""
         plain = unaccented(prefix)
         length = len(plain.encode())
         wanted = np.frombuffer(_opening(plain), np.uint64)
         masks = np.frombuffer((b"\xff" * length)[:_OPENING].ljust(_OPENING, b"\0"), np.uint64)
-        openings = np.frombuffer(self._openings, np.uint64)
-        for half in range(2):
-            among = among[openings[2 * among + half] & masks[half] == wanted[half]]
+        openings = np.frombuffer(self._openings, np.uint64).reshape(-1, 2)
+        found = np.flatnonzero(openings[:, 0] & masks[0] == wanted[0])
+        found = found.compress(openings[found, 1] & masks[1] == wanted[1])
         if length > _OPENING:
-            among = among[np.array([unaccented(tag).startswith(plain) for tag in self.names(among)], bool)]
-        return among
+            found = found.compress([unaccented(text).startswith(plain) for text in self.names(found)])
+        return found

@@ -2,20 +2,23 @@
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
 from app.arrays import Floats, Ints, Mask
-from app.corpus.columns import tally
+from app.corpus.columns import Tally, look_up, tally
 from app.corpus.corpus import Card, Corpus
 from app.corpus.postings import ALL_ROWS
 from app.corpus.video import Audience
+from app.text import hashes
 
 COMMON = 3
 """Uploaders who must use a tag before videos of unstated visibility lend it to others."""
-_NO_ROWS = np.zeros(0, np.int64)
+_LONG_HISTORY = 500
+T = TypeVar("T")
 
 
 class View:
@@ -38,6 +41,8 @@ class View:
         self._viewer_number = corpus.owner_numbers.get(viewer, -1)
         self._cut = ALL_ROWS if before is None else int(corpus.times.values.searchsorted(before))
         self._without = corpus.row_of.get(without or "", -1)
+        self._limits = before, without
+        self._is_whole = before is None and self._without < 0
         self._discounts = (
             0 <= self._without < self._cut and self._audiences[self._without] >= Audience.UNSTATED
         )
@@ -94,9 +99,13 @@ class View:
         return at, rows[at]
 
     def card(self, row: int) -> Card | None:
-        """A video's id, title and channel, if the viewer may know them."""
+        """A video's id and title, if the viewer may know them."""
         card = self._corpus.cards[row]
         return card if card.owner == self.viewer or self._audiences[row] == Audience.PUBLIC else None
+
+    def in_channel(self, rows: Ints, channel: str) -> Mask:
+        same: Mask = self._corpus.channel_hashes.values[rows] == hashes([channel])[0]
+        return same
 
     def concepts(self, rows: Ints) -> list[str]:
         return [self._corpus.cards[row].concept for row in rows.tolist()]
@@ -134,9 +143,16 @@ class View:
         return tally(tags, None if weights is None else weights[at])
 
     @cached_property
-    def own_tags(self) -> tuple[Ints, Floats]:
-        """Each tag of the viewer's, with the number of their videos that have it."""
-        return self.votes(self.own)
+    def own_tags(self) -> Tally:
+        """The viewer's tags, newest video first. A long history is tallied once for each change to it."""
+        kept = self._corpus.own_tallies if self._is_whole and len(self.own) > _LONG_HISTORY else {}
+        if self.viewer not in kept:
+            kept[self.viewer] = Tally.of(self.tags_of(self.own)[1])
+        return kept[self.viewer]
+
+    def own_uses(self, tags: Ints) -> Floats:
+        """For each tag, the viewer's videos that have it."""
+        return look_up(self.own_tags.ids, self.own_tags.sums, tags)
 
     def rows_with(self, tags: Ints) -> tuple[Ints, Ints]:
         """The site's videos with each tag, beside the position of the tag."""
@@ -175,18 +191,26 @@ class View:
 
     def popular(self, most: int, prefix: str = "") -> tuple[Ints, Floats]:
         """The site's most used tags that begin with a folded prefix, with the number of their videos."""
-        totals = self._corpus.tag_totals.values  # never below what any view counts
-        floor = 1 << int(totals.max(initial=1)).bit_length()
+        matching = self.lexicon.starting_with(prefix)
+        totals = self._corpus.tag_totals.values[matching]  # never below what any view counts
+        shortlist = 2 * most
         while True:
-            floor = max(floor // 4, 1)
-            if (key := ("used", floor)) not in self._corpus.derived:
-                self._corpus.derived[key] = np.flatnonzero(totals >= floor)
-            tags = self._corpus.derived[key]
-            tags = self.lexicon.starting_with(prefix, tags) if prefix else tags
-            videos = self.usage(tags)[0]
-            if floor == 1 or (videos >= floor).sum() >= most:
-                best = self.best_tags(tags, videos.astype(float), most)
-                return tags[best], videos[best].astype(float)
+            at = _contenders(totals, shortlist)
+            tags, videos = matching[at], self.usage(matching[at])[0].astype(float)
+            if len(at) < shortlist or (videos >= totals[at].min()).sum() >= most:
+                best = self.best_tags(tags, videos, most)
+                return tags[best], videos[best]
+            shortlist *= 8
+
+    def of_site(self, work_out: Callable[["View"], T]) -> T:
+        """What a stranger's view gives. While the corpus stands still, it is worked out once."""
+        stranger = View(self._corpus, "", *self._limits)
+        if not self._is_whole:
+            return work_out(stranger)
+        if work_out not in self._corpus.derived:
+            self._corpus.derived[work_out] = work_out(stranger)
+        result: T = self._corpus.derived[work_out]
+        return result
 
     def best_tags(self, tags: Ints, scores: Floats, most: int) -> Ints:
         """Positions of the highest scores above 0, best first."""
@@ -228,7 +252,7 @@ class View:
         return at[keep], rows[keep]
 
 
-def _contenders(scores: Floats, most: int) -> Ints:
+def _contenders(scores: Floats | Ints, most: int) -> Ints:
     """Positions of the `most` highest positive scores, and of any that tie with them.
 
     Callers round to float32 first, so that the order in which a sum was taken breaks no tie.

@@ -25,7 +25,7 @@ def features(query: Query, found: Candidates) -> Columns:
     columns = _of_signals(found) | of_words(query, tags, *(_GUESSES @ found.scores.T))
     columns["uploaders"] = view.usage(ids)[1].astype(float)
     columns["uploader_share"] = columns["uploaders"] / (view.size + 20)
-    columns["own_uses"] = look_up(*view.own_tags, ids)
+    columns["own_uses"] = view.own_uses(ids)
     columns["characters"] = np.fromiter(map(len, tags), float)
     columns["numeric"] = np.fromiter(map(str.isdigit, tags), float)
     columns["ascii"] = np.fromiter(map(str.isascii, tags), float)

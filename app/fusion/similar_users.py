@@ -27,7 +27,7 @@ def standing_traits(query: Query) -> Floats:
     view = query.view
     own = view.own
     interval = -np.diff(view.times(own[[0, -1]]))[0] / (len(own) - 1) if len(own) > 1 else np.nan
-    return np.array([len(view.own_tags[0]), np.nan, np.nan, len(view.subscribed), interval])
+    return np.array([len(view.own_tags.ids), np.nan, np.nan, len(view.subscribed), interval])
 
 
 def traits(query: Query) -> Floats:

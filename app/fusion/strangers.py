@@ -32,7 +32,7 @@ def may_offer(query: Query, tags: Sequence[str], supported: Mask) -> Mask:
     ids = view.lexicon.ids(tags)
     videos, uploaders = view.usage(ids)
     offered = supported[:, BASES == Basis.UPLOADER].any(axis=1) | supported[:, _STARTER]
-    offered |= np.isin(ids, view.own_tags[0])
+    offered |= view.own_uses(ids) > 0
     pictures_only = np.asarray(supported[:, BASES == Basis.PICTURES].any(axis=1))
     pictures_only &= ~supported[:, BASES == Basis.LIKENESS].any(axis=1)
     offered |= (uploaders > 1) & ~pictures_only

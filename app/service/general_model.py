@@ -19,7 +19,9 @@ def rebuild(
     for log in logs:
         with scratch_site(settings) as site:
             import_files(site, [log], progress)
-            rounds += general.rounds_of(load_archive(site, progress, refresh=True), progress)
+            rounds += general.rounds_of(
+                load_archive(site, progress, general.SAMPLE, refresh=True), settings.lanes, progress
+            )
     progress("Fitting the ranker")
     output = output or Path(str(SHIPPED))
     output.write_bytes(gzip.compress(general.fit(rounds, settings.lanes).text.encode(), mtime=0))

@@ -63,8 +63,8 @@ def profile(mirror: Mirror, user_id: str) -> Profile:
     with mirror.current() as knowledge:
         view = View(knowledge.corpus, user_id)
         query = Query(view)
-        tags, uses = view.own_tags
-        best = view.best_tags(tags, uses, 20)
+        tags, uses, _ = view.own_tags
+        best = view.own_tags.best(20)
         top = zip(
             _spelled(view, view.lexicon.names(tags[best])), uses[best].astype(int).tolist(), strict=True
         )
@@ -91,9 +91,8 @@ def complete(mirror: Mirror, user_id: str, prefix: str, limit: int) -> list[Coun
     typed = fold(prefix)
     with mirror.current() as knowledge:
         view, policy = View(knowledge.corpus, user_id), knowledge.policy
-        tags, uses = view.own_tags
-        matching = view.lexicon.starting_with(typed, tags)
-        uses = uses[tags.searchsorted(matching)]
+        matching = view.lexicon.starting_with(typed) if typed else view.own_tags.ids
+        uses = view.own_uses(matching)
         best = view.best_tags(matching, uses, 3 * limit)
         found: dict[str, Counted] = {}
         for own, (ids, counts) in (

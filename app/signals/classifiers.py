@@ -53,7 +53,7 @@ def _reason(query: Query, tag: str, found: Recognised) -> Reason:
 def _is_guess(query: Query, tag: str) -> bool:
     """Whether the uploader has neither used the tag nor written it in the form."""
     view, written = query.view, {*headline_words(query), *body_words(query)}
-    return not written.issuperset(words(tag)) and view.lexicon.ids([tag])[0] not in view.own_tags[0]
+    return not written.issuperset(words(tag)) and not view.own_uses(view.lexicon.ids([tag]))[0]
 
 
 @once

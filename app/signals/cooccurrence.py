@@ -29,7 +29,7 @@ def _goes_with(view: View, tag: int, seeds: Ints, wording: str) -> Reason:
 def cooccurrence(query: Query) -> Scored:
     """Henter 3.4: how often a tag shares a video with each tag of the history, times that tag's uses."""
     view = query.view
-    seeds, uses = view.own_tags
+    seeds, uses, _ = view.own_tags
     at, rows = view.rows_with(seeds)
     tags, votes = view.votes(*tally(rows, uses[at]))
     favourites = seeds[view.best_tags(seeds, uses, 20)]

@@ -1,9 +1,11 @@
 """The uploader's own earlier tags."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from app.arrays import Floats, Ints
-from app.corpus.columns import tally
+from app.corpus.columns import Tally
 from app.signals.query import DEPTH, Query, Reason, Scored, counted, once
 
 RECENT = 100
@@ -11,43 +13,20 @@ RECENT = 100
 _OTHER_CHANNEL = 0.1
 
 
-@once
-def channel_weights(query: Query) -> Floats:
+def _channel_weights(query: Query) -> Floats:
     """How much each own video counts: less if the form names another of the account's channels."""
-    view, channel = query.view, query.form.channel
-    if not channel:
-        return np.ones(len(view.own))
-    cards = map(view.card, view.own.tolist())
-    return np.array([1.0 if card and card.channel == channel else _OTHER_CHANNEL for card in cards])
+    return np.where(query.view.in_channel(query.view.own, query.form.channel), 1, _OTHER_CHANNEL)
 
 
 @once
 def recent_uploads(query: Query) -> tuple[Ints, Floats]:
     """The uploader's latest videos with their weights, those of the form's channel first."""
-    weights = channel_weights(query)
+    own = query.view.own
+    if not query.form.channel:
+        return own[:RECENT], np.ones(len(own[:RECENT]))
+    weights = _channel_weights(query)
     order = np.argsort(-weights, kind="stable")[:RECENT]
-    return query.view.own[order], weights[order]
-
-
-def own_votes(query: Query, rows: Ints, weights: Floats, wording: str) -> Scored:
-    """Each tag's weighted share of these videos. Ties go to the first video, then to the tag's position."""
-    at, used = query.view.tags_of(rows)
-    tags, votes = tally(used, weights[at])
-    first = np.full(len(tags), len(used))
-    np.minimum.at(first, tags.searchsorted(used), np.arange(len(used)))
-    best = np.lexsort((first, -votes.astype(np.float32)))[:DEPTH]
-
-    def reasons(position: int) -> list[Reason]:
-        uses = int((used == tags[best[position]]).sum())
-        return [Reason(wording.format(uses=uses, videos=counted(len(rows), "video")))]
-
-    return Scored(query.view.lexicon.names(tags[best]), votes[best] / (weights.sum() or 1), reasons)
-
-
-@once
-def history(query: Query) -> Scored:
-    """Henter 3.3: the share of the uploader's videos that have the tag."""
-    return own_votes(query, query.view.own, channel_weights(query), "you used it on {uses} of your {videos}")
+    return own[order], weights[order]
 
 
 @once
@@ -60,6 +39,35 @@ def habits(query: Query) -> tuple[Ints, Floats]:
     return rows[:10], weights[:10] * np.arange(1.0, len(rows[:10]) + 1) ** -1.3
 
 
+def _shares(query: Query, votes: Tally, total: float, reason: Callable[[Ints], str]) -> Scored:
+    """Ties go to the newest upload, then to the tag's position in it."""
+    best = votes.best(DEPTH)
+    tags = votes.ids[best]
+    names = query.view.lexicon.names(tags)
+    return Scored(names, votes.sums[best] / (total or 1), lambda at: [Reason(reason(tags[at : at + 1]))])
+
+
+@once
+def history(query: Query) -> Scored:
+    """Henter 3.3: the share of the uploader's videos that have the tag."""
+    view, videos = query.view, counted(len(query.view.own), "video")
+    votes, total = view.own_tags, float(len(view.own))
+    if query.form.channel:
+        (at, used), weights = view.tags_of(view.own), _channel_weights(query)
+        votes, total = Tally.of(used, weights[at]), weights.sum()
+    return _shares(
+        query, votes, total, lambda tag: f"you used it on {view.own_uses(tag)[0]:,.0f} of your {videos}"
+    )
+
+
 @once
 def recent(query: Query) -> Scored:
-    return own_votes(query, *habits(query), "you used it on {uses} of your last {videos}")
+    rows, weights = habits(query)
+    at, used = query.view.tags_of(rows)
+
+    def reason(tag: Ints) -> str:
+        if len(rows) == 1:
+            return "you used it on your last video"
+        return f"you used it on {(used == tag).sum()} of your last {len(rows)} videos"
+
+    return _shares(query, Tally.of(used, weights[at]), weights.sum(), reason)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from app.corpus.columns import tally
+from app.corpus.view import View
 from app.signals.query import DEPTH, Query, Reason, Scored, counted, once, top
 
 _TREND_VIDEOS = 300
@@ -17,13 +18,15 @@ def global_tags(query: Query) -> Scored:
     return top(view, tags, scores, lambda at: Reason(f"used on {counted(videos[at], 'video')} of the site"))
 
 
-@once
-def trend(query: Query) -> Scored:
-    """The share of the latest uploaders who used the tag, whenever the latest uploads were."""
-    view = query.view
+def _trending(view: View) -> Scored:
     rows = view.newest(_TREND_VIDEOS)
     owners = view.owners(rows)
     at, used = view.tags_of(rows)
-    tags, uploaders = tally(np.unique(used << 31 | owners[at]) >> 31)
-    scores = np.where(uploaders > 1, uploaders, 0) / (len(np.unique(owners)) + 10)
+    tags, uploaders = tally(tally(used << 31 | owners[at])[0] >> 31)
+    scores = np.where(uploaders > 1, uploaders, 0) / (len(tally(owners)[0]) + 10)
     return top(view, tags, scores, lambda at: Reason(f"lately used by {counted(uploaders[at], 'uploader')}"))
+
+
+def trend(query: Query) -> Scored:
+    """The share of the latest uploaders who used the tag, whenever the latest uploads were."""
+    return query.view.of_site(_trending)

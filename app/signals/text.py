@@ -60,7 +60,7 @@ def _known(view: View, tags: list[str]) -> Ints:
     ids = view.lexicon.ids(tags)
     found = np.flatnonzero(ids)
     uploaders = np.zeros(len(ids), np.int64)
-    uploaders[found] = np.maximum(view.usage(ids[found])[1], np.isin(ids[found], view.own_tags[0]))
+    uploaders[found] = np.maximum(view.usage(ids[found])[1], view.own_uses(ids[found]) > 0)
     return uploaders
 
 

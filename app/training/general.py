@@ -13,6 +13,8 @@ from app.training.fitting import Examples, weighted_rounds
 from app.training.replay import Round, replay
 from app.training.train import rounds_for, split
 
+SAMPLE = 7_000
+"""The newest uploads of each log that are replayed."""
 _YOUNG_SITES = ((30, Audience.PUBLIC),) * 6 + ((120, Audience.PUBLIC), (300, Audience.UNSTATED))
 
 
@@ -31,14 +33,16 @@ def _young_sites(archive: Archive) -> Iterator[Archive]:
             yield Archive(Corpus(upload.video for upload in uploads), uploads, lookout)
 
 
-def rounds_of(archive: Archive, progress: Callable[[str], None]) -> list[tuple[Round, Floats]]:
+def rounds_of(
+    archive: Archive, processes: int, progress: Callable[[str], None]
+) -> list[tuple[Round, Floats]]:
     """Leaves out the uploads that a training on this log would check on, so that its check stays fair."""
     whole = replace(archive, uploads=split(archive.uploads)[0])
     rounds: list[tuple[Round, Floats]] = []
     for site in (whole, *_young_sites(whole)):
         progress(f"Replaying {len(site.uploads):,} uploads")
-        repeats = rounds_for(len(whole.uploads)) if site is whole else 1
-        rounds += weighted_rounds(list(replay(site, site.uploads, repeats, thin=True)))
+        repeats = rounds_for(len(whole.uploads), 2 * SAMPLE) if site is whole else 1
+        rounds += weighted_rounds(list(replay(site, site.uploads, repeats, True, processes)))
     return rounds
 
 

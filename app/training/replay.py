@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.arrays import Floats, Ints, Mask
+from app.forking import forked_map
 from app.fusion.candidates import candidates
 from app.fusion.features import features, with_weighted_sum
 from app.fusion.ranker import starter_say
@@ -82,9 +83,12 @@ def play(query: Query, truth: frozenset[str], thinning: np.random.Generator | No
     return Round(found.scores, taken, starter_say(query), kept, 1 / chance[kept], tuple(columns), values)
 
 
-def replay(archive: Archive, uploads: Sequence[Upload], rounds: int, thin: bool) -> Iterator[Replayed]:
+def replay(
+    archive: Archive, uploads: Sequence[Upload], rounds: int, thin: bool, processes: int = 1
+) -> Iterator[Replayed]:
     """The first round of an upload mostly has all its inputs. Further rounds have some withheld."""
-    for upload in uploads:
+
+    def replayed(upload: Upload) -> Replayed:
         dice = random.Random(upload.video.id)
         thinning = np.random.default_rng(dice.getrandbits(64)) if thin else None
         query, truth = archive.query(upload), upload.truth
@@ -95,6 +99,8 @@ def replay(archive: Archive, uploads: Sequence[Upload], rounds: int, thin: bool)
             play(one, truth, thinning) for at, one in enumerate(queries) if inputs.index(inputs[at]) == at
         ]
         video = upload.video
-        yield Replayed(
+        return Replayed(
             video.owner, video.time, traits(query), trial(query, truth), list(filter(None, played))
         )
+
+    return forked_map(replayed, uploads, processes)

@@ -44,9 +44,9 @@ def split(uploads: Sequence[Upload], after: float = -np.inf) -> tuple[Sequence[U
     return uploads[:at], uploads[at:][-2 * _MOST_CHECKED :]
 
 
-def rounds_for(uploads: int) -> int:
+def rounds_for(uploads: int, budget: int = SAMPLE) -> int:
     """A small site replays each upload several times, with different inputs."""
-    return int(np.clip(SAMPLE // max(uploads, 1), 1, 3))
+    return int(np.clip(budget // max(uploads, 1), 1, 3))
 
 
 def _ranker_precision(model: Model, checked: Sequence[Replayed], threads: int) -> float:
@@ -79,7 +79,7 @@ def train(archive: Archive, current: Model, threads: int, progress: Progress) ->
         )
     replayed: list[Replayed] = []
     for uploads, thin in ((older, True), (newest, False)):
-        for upload in replay(archive, uploads, rounds_for(len(archive.uploads)), thin):
+        for upload in replay(archive, uploads, rounds_for(len(archive.uploads)), thin, threads):
             if len(replayed) % 100 == 0:
                 progress(f"Replaying uploads: {len(replayed):,} of {len(older) + len(newest):,}")
             replayed.append(upload)
