@@ -70,9 +70,7 @@ def main():
     print(f"{options.video.name}: {options.video.stat().st_size / 1e6:.1f} MB, {options.runs} runs")
     for name, label in (("sent", "frames taken"), ("first", "first visual tags"), ("seen", "final tags")):
         seconds = [run[name] for run in runs]
-        print(
-            f"{label:18} median {median(seconds):.2f} s, first run {seconds[0]:.2f} s, most {max(seconds):.2f} s"
-        )
+        print(f"{label:18} median {median(seconds):.2f} s, from {min(seconds):.2f} to {max(seconds):.2f}")
     largest = max(runs, key=lambda run: run["bytes"])
     print(f"{'sent':18} at most {largest['bytes'] / 1000:.1f} kB, in which {largest['frames']} frames")
     print(f"{'tags':18} {', '.join(runs[-1]['tags'])}")

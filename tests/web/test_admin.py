@@ -1,9 +1,13 @@
 """The admin page."""
 
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
+from app.api.categories import CategoryList, CategoryVideos
 from tests.calls import names, publish, suggest
+from tests.clips import picture
 from tests.servers import ADMIN, ADMIN_KEY, API_KEY
 from tests.web.forms import MARKUP, PHONE, accessibility_faults, overflows
 
@@ -16,6 +20,10 @@ def sign_in(page, service, key=ADMIN_KEY):
 
 def section(page, name):
     return page.get_by_role("region", name=name)
+
+
+def answer(reply, route, _request=None):
+    route.fulfill(json=reply.model_dump())
 
 
 @pytest.fixture(scope="module")
@@ -117,3 +125,23 @@ def test_blocklist_takes_effect_when_it_is_saved(page, service, user):
     assert "big spoiler" not in names(suggest(service.client, user))
     page.reload()
     expect(blocklist.get_by_role("textbox")).to_have_value("Spoiler\nleak")
+
+
+def test_categories_are_browsed_with_their_videos_keyframes(page, service, user):
+    """Discovery needs a large site, so its two replies are given here. The keyframe is the service's own."""
+    seen = suggest(service.client, user, {"video": picture(3)})["id"]
+    publish(service.client, user, user, [], "private", suggestion_id=seen)
+    video = {"id": user, "user_id": user, "title": MARKUP, "score": 0.9, "keyframes": [None]}
+    found = [
+        CategoryVideos(name="pets", tags=["cat", "dog"], disagreement=0.1, videos=[]),
+        CategoryVideos(name="arts/crafts", tags=["origami"], disagreement=0.1, videos=[video]),
+    ]
+    replies = {"": CategoryList(categories=found), "/pets?*": found[0], "/arts%2Fcrafts?*": found[1]}
+    for address, reply in replies.items():
+        page.route(f"**/categories{address}", partial(answer, reply))
+    sign_in(page, service)
+    categories = section(page, "Categories")
+    expect(categories.get_by_role("listitem")).to_have_text(["cat", "dog"])
+    categories.get_by_role("button", name="arts/crafts").click()
+    expect(categories.get_by_role("listitem")).to_have_text(["origami", f"{MARKUP}Score 0.90"])
+    expect(categories.locator("canvas")).to_have_attribute("height", "224")

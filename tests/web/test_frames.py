@@ -137,3 +137,47 @@ def test_frames_are_sent_again_if_the_suggestion_is_gone(form, service, user, cl
     form.wait_for(lambda: form.values("suggestion_id") not in (first, []))
     form.reaches("seen")
     assert keyframes_on_publishing(form, service, user) >= 2
+
+
+def test_first_frame_goes_ahead_when_seeking_is_slow(form, clip):
+    form.open()
+    form.page.evaluate("""() => {
+      const { set } = Object.getOwnPropertyDescriptor(HTMLMediaElement.prototype, "currentTime");
+      let seeks = 0;
+      Object.defineProperty(HTMLMediaElement.prototype, "currentTime", { set(seconds) {
+        if (++seeks === 2) window.resume = () => set.call(this, seconds);
+        else set.call(this, seconds);
+      }});
+    }""")
+    with form.page.expect_request("**/suggest"):
+        form.choose(clip, "looking")
+    assert scenes(form.sent_files()) == [1]
+    form.page.evaluate("resume()")
+    form.reaches("seen")
+    assert set(scenes(form.sent_files())) == {1, 2}
+
+
+def test_provisional_reply_is_followed_up(form, clip):
+    form.open()
+    provisional = [{"tag": "provisional", "score": 0.5, "reasons": [], "keyframe": None}]
+    form.page.route(
+        "**/suggest",
+        lambda route: route.fulfill(
+            response=(real := route.fetch()), status=202, json=real.json() | {"tags": provisional}
+        ),
+    )
+    polls = form.hold("**/suggestions/*")
+    form.choose(clip, "looking")
+    expect(form.button("Add provisional")).to_be_visible()
+    (running,) = form.values("suggestion_id")
+    form.wait_for(lambda: any(running in route.request.url for route in polls))
+    form.page.unroute("**/suggestions/*")
+    form.reaches("seen")
+    assert form.button("Add provisional").count() == 0
+
+
+def test_edit_page_uses_the_stored_videos_keyframes(form, service, user):
+    seen = suggest(service.client, user, {"video": picture(5)})["id"]
+    publish(service.client, user, user, [], "private", suggestion_id=seen)
+    form.open(f"video-id={user}")
+    assert service.client.get(f"/suggestions/{form.values('suggestion_id')[0]}/keyframes/0").is_success

@@ -32,7 +32,9 @@ function exchange(method, url, credential, { body, signal, onProgress }) {
     request.onload = () => resolve(request);
     request.onabort = () => reject(signal?.reason);
     request.onerror = request.ontimeout = () =>
-      reject(new Problem(0, `No answer from ${url.origin}. It is down, or REELTAG_CORS_ORIGINS lacks this page.`));
+      reject(
+        new Problem(0, `No answer from ${url.origin}. It is down, or REELTAG_CORS_ORIGINS lacks this page.`),
+      );
     request.onloadend = () => signal?.removeEventListener("abort", abort);
     signal?.addEventListener("abort", abort);
     if (onProgress) request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
@@ -62,9 +64,11 @@ export class Client {
       if (next !== tried) reply = await exchange(method, url, next, options);
     }
     const { response } = reply;
-    const body = response?.size && response.type.includes("json") ? JSON.parse(await response.text()) : response;
+    const body =
+      response?.size && response.type.includes("json") ? JSON.parse(await response.text()) : response;
     options.signal?.throwIfAborted();
-    if (reply.status >= 400) throw new Problem(reply.status, body?.detail ?? `The service answered ${reply.status}.`);
+    if (reply.status >= 400)
+      throw new Problem(reply.status, body?.detail ?? `The service answered ${reply.status}.`);
     return { status: reply.status, body };
   }
 

@@ -15,7 +15,8 @@ export const html = (name, attributes = {}, ...children) =>
 export const svg = (name, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, children);
 
-export const button = (attributes, ...children) => html("button", { type: "button", ...attributes }, ...children);
+export const button = (attributes, ...children) =>
+  html("button", { type: "button", ...attributes }, ...children);
 
 /** Shows a picture on a canvas, which needs no `img-src` in the page's content security policy. */
 export async function paint(canvas, blob) {

@@ -1,13 +1,16 @@
 // Signs the operator in, and lays out the sections.
 import { Client } from "../client.js";
 import { html } from "../dom.js";
+import { categories } from "./categories.js";
 import { evaluation } from "./evaluation.js";
 import { tagLists } from "./lists.js";
 import { models } from "./models.js";
 import { acceptance, size } from "./overview.js";
 import { profile } from "./profile.js";
 
-const [signIn, signOut, sections] = ["sign-in", "sign-out", "sections"].map((id) => document.getElementById(id));
+const [signIn, signOut, sections] = ["sign-in", "sign-out", "sections"].map((id) =>
+  document.getElementById(id),
+);
 
 function leave(why = "") {
   delete sessionStorage.reeltagAdminKey;
@@ -24,20 +27,24 @@ async function enter(key) {
   try {
     overview = await client.call("GET", "admin/overview");
   } catch (problem) {
-    return leave([401, 403, undefined].includes(problem.status) ? "That is not the admin key." : problem.message);
+    return leave(
+      [401, 403, undefined].includes(problem.status) ? "That is not the admin key." : problem.message,
+    );
   }
   sessionStorage.reeltagAdminKey = key;
   signIn.reset();
   signIn.hidden = true;
   signOut.hidden = false;
   const uploader = profile(client, overview.busiest_uploaders);
+  const browser = categories(client);
   sections.replaceChildren(
     size(overview),
     acceptance(overview.acceptance),
     uploader.node,
-    models(client, overview.retraining, uploader.refresh),
+    models(client, overview.retraining, () => [uploader, browser].forEach(({ refresh }) => refresh())),
     evaluation(client, overview.evaluation),
     html("div", { class: "columns" }, tagLists(client)),
+    browser.node,
   );
 }
 

@@ -20,7 +20,9 @@ function drawing({ label, height, x, y, lines }, width) {
       "g",
       { class: `line ${style}` },
       svg("polyline", { points: points.map((point) => `${across(point.x)},${up(point.y)}`).join(" ") }),
-      points.map((point) => svg("circle", { cx: across(point.x), cy: up(point.y), r: 3 }, svg("title", {}, point.title))),
+      points.map((point) =>
+        svg("circle", { cx: across(point.x), cy: up(point.y), r: 3 }, svg("title", {}, point.title)),
+      ),
     );
   return svg(
     "svg",

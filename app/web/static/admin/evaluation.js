@@ -12,21 +12,30 @@ const COLOURS = 8;
 
 function results({ protocol, figures }, when) {
   const [plot, numbers] = [html("div", { class: "stack" }), html("div", { class: "stack" })];
-  const methods = [...new Set([...FIRST_DRAWN.filter((method) => method in figures), ...Object.keys(figures)])];
+  const methods = [
+    ...new Set([...FIRST_DRAWN.filter((method) => method in figures), ...Object.keys(figures)]),
+  ];
   const drawn = new Set(FIRST_DRAWN);
-  const styleOf = (method) => `colour-${methods.indexOf(method) % COLOURS}${methods.indexOf(method) >= COLOURS ? " dashed" : ""}`;
+  const styleOf = (method) =>
+    `colour-${methods.indexOf(method) % COLOURS}${methods.indexOf(method) >= COLOURS ? " dashed" : ""}`;
   const slices = Object.entries(SLICES).filter(([slice]) => slice in figures[methods[0]]);
   const choice = html(
     "select",
     { "aria-label": "Uploads", onchange: showSlice },
-    slices.map(([slice, name]) => html("option", { value: slice }, `${name} (${counted(figures[methods[0]][slice].videos, "video")})`)),
+    slices.map(([slice, name]) =>
+      html("option", { value: slice }, `${name} (${counted(figures[methods[0]][slice].videos, "video")})`),
+    ),
   );
   const of = (method) => figures[method][choice.value];
 
   function draw() {
     const point = (method, length) => {
       const [x, y] = [of(method)[`R@${length}`], of(method)[`P@${length}`]];
-      return { x, y, title: `${method}, ${counted(length, "tag")}: precision ${y.toFixed(3)}, recall ${x.toFixed(3)}` };
+      return {
+        x,
+        y,
+        title: `${method}, ${counted(length, "tag")}: precision ${y.toFixed(3)}, recall ${x.toFixed(3)}`,
+      };
     };
     const lines = methods
       .filter((method) => drawn.has(method) && of(method))
@@ -37,7 +46,9 @@ function results({ protocol, figures }, when) {
       return axisUpTo(most, title, (value) => value.toFixed(2));
     };
     const label = "Precision against recall, for lists of 1 to 25 tags";
-    plot.replaceChildren(chart({ label, height: 440, x: axis("x", "recall"), y: axis("y", "precision"), lines }));
+    plot.replaceChildren(
+      chart({ label, height: 440, x: axis("x", "recall"), y: axis("y", "precision"), lines }),
+    );
   }
 
   function showSlice() {
@@ -47,7 +58,8 @@ function results({ protocol, figures }, when) {
         draw();
       };
       const box = html("input", { type: "checkbox", checked: drawn.has(method), onchange });
-      const figure = (name) => html("span", { title: `± ${of(method)[`${name} ±`].toFixed(3)}` }, of(method)[name].toFixed(3));
+      const figure = (name) =>
+        html("span", { title: `± ${of(method)[`${name} ±`].toFixed(3)}` }, of(method)[name].toFixed(3));
       return [html("label", { class: styleOf(method) }, box, method), ...COLUMNS.map(figure)];
     };
     const ranked = methods.filter(of).sort((a, b) => of(b).nDCG - of(a).nDCG);
@@ -58,7 +70,9 @@ function results({ protocol, figures }, when) {
   showSlice();
   return [
     html("div", { class: "columns" }, html("div", { class: "stack" }, choice, plot), numbers),
-    note(`${moment(when)}. ${protocol} Each dot is a list of 1 to 25 tags. An oracle reads the answer: it is an upper bound.`),
+    note(
+      `${moment(when)}. ${protocol} Each dot is a list of 1 to 25 tags. An oracle reads the answer: it is an upper bound.`,
+    ),
   ];
 }
 

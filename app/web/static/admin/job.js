@@ -8,12 +8,20 @@ const isOpen = (job) => ["queued", "running"].includes(job.status);
 
 /** Follows `latest` too, which another tab or the schedule may have started. `onDone` gets the finished job. */
 export function jobControl(client, { label, address, latest, onDone }) {
-  const [bar, words, problem] = [html("progress", { "aria-label": label }), html("span", { role: "status" }), alert()];
+  const [bar, words, problem] = [
+    html("progress", { "aria-label": label }),
+    html("span", { role: "status" }),
+    alert(),
+  ];
   const progress = html("p", { class: "progress note", hidden: true }, bar, words);
 
   function show({ status, progress: step }) {
     words.textContent = status === "queued" ? "Waiting for a worker" : (step ?? "Starting");
-    const [done, all] = step?.replaceAll(",", "").match(/(\d+) of (\d+)/)?.slice(1) ?? [];
+    const [done, all] =
+      step
+        ?.replaceAll(",", "")
+        .match(/(\d+) of (\d+)/)
+        ?.slice(1) ?? [];
     if (all > 0) bar.value = done / all;
     else bar.removeAttribute("value");
   }
@@ -36,7 +44,10 @@ export function jobControl(client, { label, address, latest, onDone }) {
     await onDone(job);
   }
 
-  const start = button({ onclick: reporting(problem, async () => follow(await client.call("POST", address))) }, label);
+  const start = button(
+    { onclick: reporting(problem, async () => follow(await client.call("POST", address))) },
+    label,
+  );
   if (latest) reporting(problem, follow)(latest);
   return { start, state: [progress, problem] };
 }

@@ -5,7 +5,12 @@ import { alert, counted, reporting, section } from "./parts.js";
 
 function editor(client, name, title, about) {
   const address = path`admin/lists/${name}`;
-  const text = html("textarea", { rows: 6, dir: "auto", "aria-label": `${title}, one tag a line`, placeholder: "One tag a line" });
+  const text = html("textarea", {
+    rows: 6,
+    dir: "auto",
+    "aria-label": `${title}, one tag a line`,
+    placeholder: "One tag a line",
+  });
   const [state, problem] = [html("p", { class: "note", role: "status" }), alert()];
   // Closed until the list has loaded: saving an empty field would erase it.
   const fields = html(

@@ -17,7 +17,9 @@ export function models(client, latest, onSwitch) {
       const label = `${version < serving ? "Roll back" : "Switch"} to ${version}`;
       return [
         String(version),
-        active ? html("span", { class: "badge" }, "Serving") : button({ onclick: () => activate(version) }, label),
+        active
+          ? html("span", { class: "badge" }, "Serving")
+          : button({ onclick: () => activate(version) }, label),
         version ? moment(trained) : "shipped with reeltag",
         ...[report.fitted, report.checked].map((uploads) => (uploads ? count(uploads) : "–")),
         precision ? `${precision.current.toFixed(3)} → ${precision.new.toFixed(3)}` : "–",

@@ -4,7 +4,8 @@ import { axisUpTo, chart } from "./chart.js";
 import { count, counted, note, percent, section, table } from "./parts.js";
 
 const DAY_MS = 86_400_000;
-const dayName = (time) => new Date(time).toLocaleDateString("en", { month: "short", day: "numeric", timeZone: "UTC" });
+const dayName = (time) =>
+  new Date(time).toLocaleDateString("en", { month: "short", day: "numeric", timeZone: "UTC" });
 const total = (days, field) => days.reduce((sum, day) => sum + day[field], 0);
 
 export function size({ size, workers }) {
@@ -22,7 +23,11 @@ export function size({ size, workers }) {
 
 export function acceptance(days) {
   if (!days.length) {
-    return section("Acceptance", {}, note("Nothing yet. It is counted when a video is confirmed with its suggestion_id."));
+    return section(
+      "Acceptance",
+      {},
+      note("Nothing yet. It is counted when a video is confirmed with its suggestion_id."),
+    );
   }
   const [taken, shown, videos] = ["taken", "shown", "videos"].map((field) => total(days, field));
   const about =
@@ -37,7 +42,11 @@ export function acceptance(days) {
   const to = points.at(-1).x;
   const step = DAY_MS * Math.max(2, Math.ceil((to - points[0].x) / DAY_MS / 3));
   const ticks = [3, 2, 1, 0].map((back) => to - back * step);
-  const rows = days.map((day) => [dayName(day.day), ...[day.videos, day.shown, day.taken].map(count), percent(rate(day))]);
+  const rows = days.map((day) => [
+    dayName(day.day),
+    ...[day.videos, day.shown, day.taken].map(count),
+    percent(rate(day)),
+  ]);
   return section(
     "Acceptance",
     { about },

@@ -4,7 +4,8 @@ import { html } from "../dom.js";
 export const count = (number) => number.toLocaleString("en");
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const percent = (share) => `${Math.round(100 * share)}%`;
-export const moment = (text) => new Date(text).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+export const moment = (text) =>
+  new Date(text).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
 export const note = (...children) => html("p", { class: "note" }, ...children);
 export const alert = () => html("p", { class: "problem", role: "alert" });
 
@@ -27,9 +28,18 @@ export function reporting(where, action) {
 }
 
 export function table(label, headings, rows) {
-  const head = html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)));
+  const head = html(
+    "tr",
+    {},
+    headings.map((heading) => html("th", { scope: "col" }, heading)),
+  );
   const body = rows.map(([first, ...cells]) =>
-    html("tr", {}, html("th", { scope: "row" }, first), cells.map((cell) => html("td", {}, cell))),
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, first),
+      cells.map((cell) => html("td", {}, cell)),
+    ),
   );
   return html(
     "div",
@@ -40,6 +50,11 @@ export function table(label, headings, rows) {
 
 /** Each tag is a text, or `{tag, videos}`. */
 export function tagList(tags) {
-  const item = ({ tag, videos }) => html("li", {}, html("bdi", {}, tag), videos && html("small", {}, count(videos)));
-  return html("ul", { class: "tags" }, tags.map((tag) => item(typeof tag === "string" ? { tag } : tag)));
+  const item = ({ tag, videos }) =>
+    html("li", {}, html("bdi", {}, tag), videos && html("small", {}, count(videos)));
+  return html(
+    "ul",
+    { class: "tags" },
+    tags.map((tag) => item(typeof tag === "string" ? { tag } : tag)),
+  );
 }

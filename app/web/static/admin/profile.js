@@ -12,7 +12,13 @@ function weightBars({ weights, weights_basis: basis }) {
     const bar = svg(
       "svg",
       { role: "img", "aria-label": `the site's weight is ${site.toFixed(2)}` },
-      svg("rect", { x: `${at(Math.min(weight, 0))}%`, width: `${Math.abs(at(weight) - at(0))}%`, y: 3, height: 10, rx: 2 }),
+      svg("rect", {
+        x: `${at(Math.min(weight, 0))}%`,
+        width: `${Math.abs(at(weight) - at(0))}%`,
+        y: 3,
+        height: 10,
+        rx: 2,
+      }),
       svg("line", { x1: `${at(site)}%`, x2: `${at(site)}%`, y1: 0, y2: 16 }),
     );
     return html("li", {}, html("span", {}, signal), bar, html("span", {}, weight.toFixed(2)));
@@ -21,7 +27,13 @@ function weightBars({ weights, weights_basis: basis }) {
     "div",
     {},
     html("h3", {}, "Weight of each signal"),
-    html("ul", { class: "weights" }, Object.entries(weights).sort((a, b) => b[1] - a[1]).map(row)),
+    html(
+      "ul",
+      { class: "weights" },
+      Object.entries(weights)
+        .sort((a, b) => b[1] - a[1])
+        .map(row),
+    ),
     note(
       `The stroke marks the site's weight. These rest on ${counted(basis.own_uploads, "upload")} of this user, `,
       `${counted(basis.similar_users_uploads, "upload")} of similar users and ${counted(basis.site_uploads, "upload")} of the site.`,
@@ -44,13 +56,23 @@ function drawn(known) {
   const tags = Object.entries(lists)
     .filter(([, listed]) => listed.length)
     .map(([title, listed]) => html("div", {}, html("h3", {}, title), tagList(listed)));
-  const who = html("div", { class: "who" }, html("strong", { dir: "auto" }, known.user_id), note(facts.filter(Boolean).join(" · ")));
+  const who = html(
+    "div",
+    { class: "who" },
+    html("strong", { dir: "auto" }, known.user_id),
+    note(facts.filter(Boolean).join(" · ")),
+  );
   return [html("div", { class: "stack" }, who, tags), weightBars(known)];
 }
 
 export function profile(client, busiest) {
   const [shown, problem] = [html("div", { class: "columns" }), alert()];
-  const entry = html("input", { "aria-label": "User id", placeholder: "User id", list: "busiest", required: true });
+  const entry = html("input", {
+    "aria-label": "User id",
+    placeholder: "User id",
+    list: "busiest",
+    required: true,
+  });
   let [user, asking] = [busiest[0], null];
   const refresh = reporting(problem, async () => {
     if (!user) return;
@@ -63,7 +85,11 @@ export function profile(client, busiest) {
     user = entry.value;
     refresh();
   };
-  const options = html("datalist", { id: "busiest" }, busiest.map((user) => html("option", { value: user })));
+  const options = html(
+    "datalist",
+    { id: "busiest" },
+    busiest.map((user) => html("option", { value: user })),
+  );
   const controls = html("form", { class: "inline", onsubmit }, entry, options, html("button", {}, "Show"));
   refresh();
   const about = "What reeltag has learned of one account.";

@@ -37,7 +37,9 @@ function followLink() {
 function showFile(file) {
   videoId = `demo-${Date.now().toString(36)}`;
   byId("file-name").textContent = file?.name ?? "Choose a video";
-  byId("file-note").textContent = file ? `${(file.size / 1e6).toFixed(1)} MB · choose another` : "or drop it here";
+  byId("file-note").textContent = file
+    ? `${(file.size / 1e6).toFixed(1)} MB · choose another`
+    : "or drop it here";
   preview.hidden = true;
   URL.revokeObjectURL(preview.src);
   if (file) preview.src = URL.createObjectURL(file);
@@ -93,7 +95,9 @@ signIn.onsubmit = async (event) => {
     enter(name, token);
     byId("video").focus();
   } catch (error) {
-    problem.textContent = error.status ? "That is not the API key. reeltag serve prints where it is kept." : error.message;
+    problem.textContent = error.status
+      ? "That is not the API key. reeltag serve prints where it is kept."
+      : error.message;
   }
 };
 upload.onsubmit = (event) => {

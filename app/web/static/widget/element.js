@@ -92,7 +92,10 @@ export class ReeltagInput extends TagsControl {
       delete this[name];
       this[name] = value;
     }
-    this.#client.service = new URL(this.getAttribute("service")?.replace(/\/?$/, "/") ?? SERVICE, document.baseURI);
+    this.#client.service = new URL(
+      this.getAttribute("service")?.replace(/\/?$/, "/") ?? SERVICE,
+      document.baseURI,
+    );
     this.#connection = new AbortController();
     this.#host.watch(this.#connection.signal, {
       onText: () => this.#refresh({ pause: TYPING_PAUSE_MS }),

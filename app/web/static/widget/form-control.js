@@ -118,7 +118,8 @@ export class TagsControl extends HTMLElement {
   submitValue() {
     const { name, tags } = this;
     const data = new FormData();
-    if (name) for (const value of this.hasAttribute("joined") ? [tags.join(",")] : tags) data.append(name, value);
+    if (name)
+      for (const value of this.hasAttribute("joined") ? [tags.join(",")] : tags) data.append(name, value);
     for (const [field, value] of Object.entries(this.extras)) if (value) data.append(field, value);
     this.#internals.setFormValue(data, JSON.stringify(tags));
     const valueMissing = this.hasAttribute("required") && !tags.length;

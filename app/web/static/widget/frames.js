@@ -38,7 +38,9 @@ function jpegOf(canvas) {
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 function sketchOf(canvas) {
-  const { data } = drawn(canvas, SKETCH_SIDE, SKETCH_SIDE).getContext("2d").getImageData(0, 0, SKETCH_SIDE, SKETCH_SIDE);
+  const { data } = drawn(canvas, SKETCH_SIDE, SKETCH_SIDE)
+    .getContext("2d")
+    .getImageData(0, 0, SKETCH_SIDE, SKETCH_SIDE);
   const channels = [0, 1, 2].map((channel) => [...data.filter((_, at) => at % 4 === channel)]);
   return {
     levels: channels.flat(),
@@ -113,7 +115,8 @@ export async function takeFrames(file, signal, onFirst) {
         const jpeg = jpegOf(canvas);
         if (kept.push({ seconds, sketch, jpeg }) === 1) onFirst(jpeg);
       }
-      if (signal.aborted || kept.length === WANTED || (kept.length && performance.now() - began > ENOUGH_MS)) break;
+      if (signal.aborted || kept.length === WANTED || (kept.length && performance.now() - began > ENOUGH_MS))
+        break;
     }
   } catch {
     if (!kept.length) return null;

@@ -35,7 +35,11 @@ export class HostForm {
   }
 
   get #fileInput() {
-    return this.#find("file-field", "input[type=file][accept*=video]", "input[type=file]:not([accept^=image])");
+    return this.#find(
+      "file-field",
+      "input[type=file][accept*=video]",
+      "input[type=file]:not([accept^=image])",
+    );
   }
 
   #text(name) {
@@ -44,7 +48,8 @@ export class HostForm {
 
   #find(attribute, ...defaults) {
     const root = this.#element.getRootNode();
-    if (this.#element.hasAttribute(attribute)) return root.querySelector(this.#element.getAttribute(attribute));
+    if (this.#element.hasAttribute(attribute))
+      return root.querySelector(this.#element.getAttribute(attribute));
     return defaults.map((selector) => (this.#element.form ?? root).querySelector(selector)).find(Boolean);
   }
 }

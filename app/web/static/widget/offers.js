@@ -66,11 +66,21 @@ export class Offers {
         html("bdi", {}, tag),
       ),
       button(
-        { "aria-label": `Why ${tag}?`, title: "Why?", "aria-expanded": "false", "aria-controls": "why", onclick: toggle },
+        {
+          "aria-label": `Why ${tag}?`,
+          title: "Why?",
+          "aria-expanded": "false",
+          "aria-controls": "why",
+          onclick: toggle,
+        },
         icon("why"),
       ),
       button(
-        { "aria-label": `Dismiss ${tag}`, title: "Never suggest this", onclick: once(() => this.#dismiss(tag)) },
+        {
+          "aria-label": `Dismiss ${tag}`,
+          title: "Never suggest this",
+          onclick: once(() => this.#dismiss(tag)),
+        },
         icon("remove"),
       ),
     );
@@ -85,12 +95,19 @@ export class Offers {
     this.#why.hidden = !tag;
     if (!tag) return;
     const { reasons, picture } = this.#offers.get(tag);
-    const canvas = picture && html("canvas", { role: "img", "aria-label": `The frame behind ${tag}`, height: 0 });
+    const canvas =
+      picture && html("canvas", { role: "img", "aria-label": `The frame behind ${tag}`, height: 0 });
     picture?.()
       .then((blob) => paint(canvas, blob))
       .catch(() => canvas.remove());
-    const list = html("ul", {}, reasons.map((reason) => html("li", {}, reason)));
-    this.#why.replaceChildren(...[canvas, html("div", {}, html("strong", { dir: "auto" }, tag), list)].filter(Boolean));
+    const list = html(
+      "ul",
+      {},
+      reasons.map((reason) => html("li", {}, reason)),
+    );
+    this.#why.replaceChildren(
+      ...[canvas, html("div", {}, html("strong", { dir: "auto" }, tag), list)].filter(Boolean),
+    );
   }
 
   #dismiss(tag) {

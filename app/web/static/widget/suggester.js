@@ -67,7 +67,10 @@ export class Suggester {
     clearTimeout(timer);
     if (signal.aborted) return;
     if (frames?.length === 0) media.state = "unused";
-    else await this.#send(Object.assign(media, { parts: frames ? { frames } : { video: file } }), () => ahead.abort());
+    else
+      await this.#send(Object.assign(media, { parts: frames ? { frames } : { video: file } }), () =>
+        ahead.abort(),
+      );
     this.#report();
   }
 
@@ -136,7 +139,9 @@ export class Suggester {
     const pictures = [];
     const fetcher = (position) => () =>
       (pictures[position] ??= this.#client.call("GET", path`suggestions/${id}/keyframes/${position}`));
-    this.#page.onTags(tags.map((tag) => ({ ...tag, picture: tag.keyframe === null ? null : fetcher(tag.keyframe) })));
+    this.#page.onTags(
+      tags.map((tag) => ({ ...tag, picture: tag.keyframe === null ? null : fetcher(tag.keyframe) })),
+    );
   }
 
   #fail(error, retries = 0) {

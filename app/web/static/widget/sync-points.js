@@ -4,7 +4,8 @@
 const MOST_INDEX_BYTES = 64 << 20;
 const MOST_TOP_BOXES = 32;
 
-const typeAt = (view, at) => new TextDecoder("latin1").decode(new Uint8Array(view.buffer, view.byteOffset + at, 4));
+const typeAt = (view, at) =>
+  new TextDecoder("latin1").decode(new Uint8Array(view.buffer, view.byteOffset + at, 4));
 const read = async (file, start, end) => new DataView(await file.slice(start, end).arrayBuffer());
 
 async function movieBox(file) {

@@ -7,7 +7,8 @@ const ICONS = {
   why: "M5.6 6a2.4 2.4 0 1 1 3.7 2c-.8.5-1.3.9-1.3 1.8M8 12.5v.01",
 };
 
-export const icon = (name) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+export const icon = (name) =>
+  svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 
 export class Toolbar {
   #chips = new Map();
@@ -37,7 +38,9 @@ export class Toolbar {
     this.#chips = new Map(tags.map((tag) => [tag, old.get(tag) ?? build(tag)]));
     for (const [tag, chip] of old) if (!this.#chips.has(tag)) chip.remove();
     const chips = [...this.#chips.values()];
-    chips.forEach((chip, at) => this.node.children[at] !== chip && this.node.insertBefore(chip, this.node.children[at]));
+    chips.forEach(
+      (chip, at) => this.node.children[at] !== chip && this.node.insertBefore(chip, this.node.children[at]),
+    );
     this.node.hidden = !chips.length;
 
     this.#stopAt(this.#buttons.find((one) => one.getAttribute("tabindex") === "0") ?? this.#buttons[0]);
