@@ -21,12 +21,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def eventually(check, seconds=120):
+def eventually(check, seconds=120, pause=0.05):
     """The first true result of `check`."""
     deadline = time.monotonic() + seconds
     while not (result := check()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
+        time.sleep(pause)
     return result
 
 

@@ -26,8 +26,9 @@ def run_long_job(settings: Settings, job: Job) -> None:
             return jobs.change(connection, job, progress=_SWITCHED)
 
         result: dict[str, Any] = {}
-        if job.progress == _SWITCHED:  # by an attempt that died before it could say so
-            newest = administering.versions(site)[0]
+        newest = administering.versions(site)[0]
+        if job.progress == _SWITCHED and newest.created_at > job.created_at:
+            # An earlier attempt made the switch, and died before it could say so.
             result = newest.report | {"version": newest.version}
         elif job.kind == "retrain":
             result = retraining.retrain(site, progress, is_held)

@@ -49,6 +49,9 @@ class Follower(ABC, Generic[T]):
     imports: ClassVar[bool] = False
     """Whether videos that are imported in bulk concern it."""
 
+    layout: ClassVar[int] = 0
+    """A snapshot that was saved with another is not loaded."""
+
     def __init__(self, site: Site) -> None:
         self.site = site
         self._folder = site.settings.data_dir / "snapshots" / self.name
@@ -137,7 +140,7 @@ class Follower(ABC, Generic[T]):
         return stamp if fresh and position.pruned_to <= stamp["revision"] <= position.revision else None
 
     def _identity(self, position: Position) -> list[Any]:
-        return [position.site_id, version("reeltag")]
+        return [position.site_id, version("reeltag"), self.layout]
 
     def _load_afresh(self, connection: Connection, position: Position, complete: bool = False) -> _Loaded[T]:
         now = time.time()

@@ -4,6 +4,7 @@ import pickle
 import zipfile
 from dataclasses import dataclass, replace
 from pathlib import Path
+from zlib import crc32
 
 from sqlalchemy import Connection
 
@@ -17,6 +18,9 @@ from app.storage.database import batches
 from app.tags import distinct
 
 _SNAPSHOT = "corpus-1.zip"  # the number is the format's; zip adds a checksum
+_APP = Path(__file__).parent.parent
+_PICKLED_CODE = [*sorted(_APP.glob("corpus/*.py")), _APP / "tags.py", _APP / "text.py"]
+"""What decides the content of a pickled corpus, which other code would load and then misread."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ def load_corpus(connection: Connection) -> Corpus:
 class Mirror(Follower[Knowledge]):
     name = "corpus"
     imports = True
+    layout = crc32(b"".join(map(Path.read_bytes, _PICKLED_CODE)))
     kinds = frozenset(
         [
             Change.VIDEOS,
