@@ -8,18 +8,21 @@ from typing import NamedTuple
 import numpy as np
 
 from app.arrays import Floats, Mask
-from app.categories.pairs import Repository
+from app.categories.pairs import Repository, forms_of
 from app.classifiers.bank import Bank, Verdicts
 from app.classifiers.senses import Example
+from app.vocabulary.guard import is_harmless
 
 LEAST_TAGS = 5
 MOST_DISAGREEMENT = 0.15
-LEAST_SCORE = 0.5
+LEAST_CORRELATION = 0.2
+"""Few tags, or few hits, often pass the paper's test by chance. Set on the train file of thumbnails-2021."""
+LEAST_SCORE = 0.8
 """From which a video is in a category."""
 _LEAST_JUDGES = 3
 _MOST_VALIDATED = 5_000
 _SAME = 0.8
-"""The share of tags in common from which two categories are one."""
+"""The share of tags in common from which two categories are one, under the more everyday name."""
 
 
 class Category(NamedTuple):
@@ -35,25 +38,32 @@ class Panel:
     def __init__(self, bank: Bank, tags: Sequence[str]) -> None:
         self.columns = [bank.column_of[tag] for tag in tags if tag in bank.column_of]
 
-    def hits(self, verdicts: Verdicts) -> Mask:
-        judged = (verdicts.judges[:, self.columns] >= 0).sum(axis=1)
-        hits: Mask = verdicts.passed[:, self.columns].any(axis=1) & (judged >= _LEAST_JUDGES)
-        return hits
+    def _judged(self, verdicts: Verdicts) -> Mask:
+        judged: Mask = (verdicts.judges[:, self.columns] >= 0).sum(axis=1) >= _LEAST_JUDGES
+        return judged
 
     def scores(self, verdicts: Verdicts) -> Floats:
-        """The mean of the classifiers' scores; 0 for a video that none fires on."""
-        scores, hits = np.zeros(len(verdicts.scores)), self.hits(verdicts)
-        if hits.any():
-            scores[hits] = np.nanmean(verdicts.scores[:, self.columns][hits], axis=1)
-        return scores
+        """The mean of the classifiers' scores; 0 for a video that too few of them can judge."""
+        means = np.ma.masked_invalid(verdicts.scores[:, self.columns]).mean(axis=1).filled(0)
+        return np.where(self._judged(verdicts), means, 0)
 
     def disagreement(self, verdicts: Verdicts) -> float:
-        scores = verdicts.scores[:, self.columns][self.hits(verdicts)]
-        if not len(scores):
+        hits = self._judged(verdicts) & verdicts.passed[:, self.columns].any(axis=1)
+        if not hits.any():
             return np.inf
-        return float(
-            np.nanmedian(np.abs(scores - np.nanmedian(scores, axis=1, keepdims=True)), axis=1).mean()
-        )
+        scores = verdicts.scores[:, self.columns][hits]
+        deviations = np.abs(scores - np.nanmedian(scores, axis=1, keepdims=True))
+        return float(np.nanmedian(deviations, axis=1).mean())
+
+    def correlation(self, verdicts: Verdicts) -> float:
+        """The mean over all pairs of its classifiers."""
+        table = np.ma.corrcoef(np.ma.masked_invalid(verdicts.scores[:, self.columns]), rowvar=False)
+        return float(table.filled(0)[np.triu_indices(len(self.columns), 1)].mean())
+
+
+def is_broad_enough(tags: Sequence[str]) -> bool:
+    """A tag and its plural count as one."""
+    return len({forms_of(tag)[-1] for tag in tags}) >= LEAST_TAGS
 
 
 def candidates(tags: Sequence[str], repository: Repository) -> dict[str, list[str]]:
@@ -61,19 +71,24 @@ def candidates(tags: Sequence[str], repository: Repository) -> dict[str, list[st
     for tag in tags:
         for ranked in repository.best(tag):
             members[ranked.link.category].append(tag)
-    return {name: found for name, found in members.items() if len(found) >= LEAST_TAGS}
+    return {name: found for name, found in members.items() if is_broad_enough(found)}
 
 
 def discover(bank: Bank, repository: Repository, examples: Sequence[Example]) -> list[Category]:
-    """The most consistent first. Each example is scored by classifiers that never saw its uploader."""
+    """Each example is scored by classifiers that never saw its uploader."""
     if not examples or not (members := candidates(bank.tags, repository)):
         return []
     examples = examples[-_MOST_VALIDATED:]
     verdicts = bank.judge([one.percept for one in examples], [one.video.owner for one in examples])
-    tried = [Category(name, tags, Panel(bank, tags).disagreement(verdicts)) for name, tags in members.items()]
+    consistent = []
+    for name, tags in members.items():
+        panel = Panel(bank, tags)
+        disagreement = panel.disagreement(verdicts)
+        if disagreement <= MOST_DISAGREEMENT and panel.correlation(verdicts) >= LEAST_CORRELATION:
+            consistent.append(Category(name, tags, disagreement))
     kept: list[Category] = []
-    for category in sorted(tried, key=lambda one: (one.disagreement, one.name)):
-        if category.disagreement <= MOST_DISAGREEMENT and not any(_alike(category, other) for other in kept):
+    for category in sorted(consistent, key=lambda one: (not is_harmless(one.name), -len(one.tags), one.name)):
+        if not any(_alike(category, other) for other in kept):
             kept.append(category)
     return kept
 

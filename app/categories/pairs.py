@@ -66,6 +66,11 @@ def _ranked(found: list[Pair]) -> Ranked:
     )
 
 
+def forms_of(tag: str) -> list[str]:
+    """Lists name an instance in the singular, and uploaders often in the plural."""
+    return [tag, tag[:-1]] if len(tag) > 3 and tag.endswith("s") and not tag.endswith("ss") else [tag]
+
+
 class Repository:
     def __init__(self, pairs: Iterable[Pair] = (), sizes: Mapping[str, int] | None = None) -> None:
         """`sizes` counts each category's instances, also those that are not among `pairs`."""
@@ -86,7 +91,9 @@ class Repository:
 
     def best(self, tag: str) -> list[Ranked]:
         """The tag's ten best categories, less those that are too general."""
-        return [one for one in self._ranked.get(tag, [])[:BEST] if not self._is_general(one.link.category)]
+        singular = (one for form in forms_of(tag)[1:] for one in self._ranked.get(form, ()) if not one.proper)
+        found = self._ranked.get(tag) or [one._replace(link=one.link._replace(tag=tag)) for one in singular]
+        return [one for one in found[:BEST] if not self._is_general(one.link.category)]
 
     def broader(self, tag: str) -> Link | None:
         """What to offer for a proper name that the guard keeps off a stranger's video."""

@@ -52,7 +52,13 @@ def paragraphs_of(path: Path) -> Iterator[str]:
     yield "".join(paragraph)
 
 
-def table_pairs(path: Path) -> Iterator[Pair]:
+def table_pairs(path: Path) -> list[Pair]:
+    """Capitals mark the proper names. In a table without any, every instance may be one."""
+    found = list(_rows(path))
+    return found if any(pair.proper for pair in found) else [pair._replace(proper=True) for pair in found]
+
+
+def _rows(path: Path) -> Iterator[Pair]:
     """Rows of instance, category and optionally frequency, with commas, semicolons or tabs between them."""
     lines = lines_of(path)
     first = next(lines, "")
@@ -66,7 +72,7 @@ def table_pairs(path: Path) -> Iterator[Pair]:
                     raise ValueError
                 if max(len(instance), len(category)) > _LONGEST_NAME or "\0" in instance + category:
                     raise ValueError
-                yield Pair(instance, category, frequency, Pattern.TABLE.value, proper=True)
+                yield Pair(instance, category, frequency, Pattern.TABLE.value, row[0] != row[0].lower())
     except (ValueError, csv.Error):
         raise InvalidInput(
             f"{path}, line {rows.line_num}: give an instance, a category and optionally a number above 0. "

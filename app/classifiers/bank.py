@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit, ndtr
 
 from app.arrays import Floats, Ints, Mask
 from app.classifiers.learners import learner_of
@@ -19,18 +19,15 @@ class Classifier(NamedTuple):
     """A row for each fold, fitted without that fold's uploaders."""
     salt: int
     """Tells which uploaders those are."""
+    centre: float
+    spread: float
+    """Of the margins in validation."""
     slope: float
     intercept: float
+    """From a standardised margin to the log-odds of the tag."""
     error: float
-    share: float
-    """Of the examples that were positive."""
-    threshold: float = 0
+    threshold: float
     """The chance from which the tag is suggested."""
-
-
-def chance_of(log_odds: Floats, shares: Floats | float) -> Floats:
-    chances: Floats = expit(log_odds + logit(shares))
-    return chances
 
 
 class Verdicts(NamedTuple):
@@ -39,7 +36,7 @@ class Verdicts(NamedTuple):
     judges: Ints
     """Which of the bank's classifiers judged; -1 if the video has no sense for the tag."""
     scores: Floats
-    """The paper's score, which takes tag and no tag as equally common. NaN without a judge."""
+    """About the share of the site's videos that score lower, so all tags compare. NaN without a judge."""
     chances: Floats
     """That the video has the tag. 0 without a judge."""
     passed: Mask
@@ -75,17 +72,18 @@ class Bank:
         self.tags = sorted({one.tag for one in self.classifiers})
         self.column_of = {tag: column for column, tag in enumerate(self.tags)}
         self._columns = np.array([self.column_of[one.tag] for one in self.classifiers], np.int64)
-        figures = [
-            (one.slope, one.intercept, one.error, one.share, one.threshold) for one in self.classifiers
-        ]
-        nobody = 0, np.nan, np.inf, 0.5, np.inf  # at position -1
-        self._slopes, self._intercepts, self._errors, self._shares, self._thresholds = np.array(
-            [*figures, nobody]
-        ).T
+        self._errors = self._figure("error", np.inf)
+        self._centres, self._spreads = self._figure("centre"), self._figure("spread")
+        self._slopes, self._intercepts = self._figure("slope"), self._figure("intercept")
+        self._thresholds = self._figure("threshold", np.inf)
         groups: dict[tuple[Sense, int], list[int]] = {}
         for at, one in enumerate(self.classifiers):
             groups.setdefault((one.sense, one.salt), []).append(at)
         self._groups = [_Group(self.classifiers, members) for members in groups.values()]
+
+    def _figure(self, name: str, unjudged: float = np.nan) -> Floats:
+        """A value for each classifier, and one at position -1."""
+        return np.array([*(getattr(one, name) for one in self.classifiers), unjudged])
 
     def judge(self, percepts: Sequence[Percept], owners: Sequence[str] | None = None) -> Verdicts:
         """With their `owners`, videos are judged by parameters that were fitted to other uploaders alone."""
@@ -99,6 +97,6 @@ class Bank:
                 found = group.margins(features, owners and [owners[row] for row in rows])
                 judges[cells] = np.where(better, group.members, judges[cells])
                 margins[cells] = np.where(better, found, margins[cells])
-        log_odds = margins * self._slopes[judges] + self._intercepts[judges]
-        chances = np.nan_to_num(chance_of(log_odds, self._shares[judges]))
-        return Verdicts(judges, expit(log_odds), chances, chances >= self._thresholds[judges])
+        standard = (margins - self._centres[judges]) / self._spreads[judges]
+        chances = np.nan_to_num(expit(standard * self._slopes[judges] + self._intercepts[judges]))
+        return Verdicts(judges, ndtr(standard), chances, chances >= self._thresholds[judges])

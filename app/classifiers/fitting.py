@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from app.arrays import Floats, Ints
-from app.classifiers.bank import Classifier, chance_of
+from app.classifiers.bank import Classifier
 from app.classifiers.labels import Label, PhraseIndex
 from app.classifiers.learners import Learner, learner_of
 from app.classifiers.senses import Example, Sense
@@ -15,6 +16,8 @@ from app.classifiers.validation import FOLDS, calibrate, fairest_salt, folds_of,
 MOST_EXAMPLES = 20_000
 COVERAGE = 0.8
 """The share of videos that should get at least one tag."""
+_LEAST_LIFT = 2
+"""Over a tag's share of the videos. A site with few classifiers cannot meet the goal by guessing."""
 _LABELS_AT_ONCE = 500
 
 
@@ -51,13 +54,15 @@ class Course:
             validation = validate(margins, label)
             errors[label.tag] = validation.error
             if validation.passes:
-                (slope, intercept), share = calibrate(margins, label), len(label.rows) / len(rows)
-                best_chances = np.maximum(best_chances, chance_of(slope * margins + intercept, share))
-                figures = salt, slope, intercept, validation.error, share
-                kept.append(Classifier(sense, label.tag, _padded(parameters), *figures))
-        # A tag that is likelier than not is suggested, even if the goal is met without it.
-        threshold = min(float(np.quantile(best_chances, 1 - COVERAGE)), 0.5)
-        return Fitted([classifier._replace(threshold=threshold) for classifier in kept], errors)
+                centre, spread = float(margins.mean()), float(margins.std())
+                slope, intercept = calibrate(standard := (margins - centre) / spread, label)
+                best_chances = np.maximum(best_chances, expit(slope * standard + intercept))
+                figures = salt, centre, spread, slope, intercept, validation.error
+                floor = _LEAST_LIFT * len(label.rows) / len(rows)
+                kept.append(Classifier(sense, label.tag, _padded(parameters), *figures, threshold=floor))
+        # The goal concerns all tags together. A tag that is likelier than not is suggested in any case.
+        goal = float(np.quantile(best_chances, 1 - COVERAGE)) if only is None else 1
+        return Fitted([one._replace(threshold=min(max(goal, one.threshold), 0.5)) for one in kept], errors)
 
 
 def _trials(

@@ -26,15 +26,16 @@ class Learner(Protocol):
 class Linear:
     """Fisher's discriminant with a shrunk covariance, which all labels share: one solve serves them all."""
 
-    SHRINKAGE = 10.0
-    """Added to the correlations' diagonal. Tuned on the train file of thumbnails-2021."""
+    SHRINKAGE = 0.013
+    """Added to the correlations' diagonal, for each feature. Tuned on the train file of thumbnails-2021."""
 
     def __init__(self, features: Floats) -> None:
         self._mean, spread = features.mean(axis=0), features.std(axis=0)
-        self._spread = np.maximum(spread, 0.05 * np.median(spread) + 1e-6)
+        self._spread = np.hypot(spread, np.median(spread)) + 1e-6  # a feature that hardly varies stays small
         self._standard = (features - self._mean) / self._spread
         correlations = self._standard.T @ self._standard / len(features)
-        self._factor = cho_factor(correlations + self.SHRINKAGE * np.eye(len(spread), dtype=np.float32))
+        correlations[np.diag_indices_from(correlations)] += self.SHRINKAGE * len(spread)
+        self._factor = cho_factor(correlations)
 
     def fit(self, positives: Floats) -> list[Floats]:
         centres = self._standard.T @ positives

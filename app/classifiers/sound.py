@@ -22,6 +22,8 @@ _EXCERPT_SECONDS = 2
 _PATIENCE_SECONDS = 2
 _BANDS = 32
 _SILENCE = 1e-4  # three steps of 16-bit sound
+_UNHEARD = 0.1
+"""A change in log power of under half a decibel, which a logarithm must not magnify."""
 _PITCH_LAGS = slice(RATE // 800, RATE // 70)
 _RHYTHMS = np.array([0.5, 1, 2, 4, 8, 16, 32])
 """Hertz at which each octave of the loudness curve's spectrum begins."""
@@ -107,10 +109,13 @@ def summary(excerpts: Sequence[Floats]) -> Floats:
     octaves = np.exp(bands).reshape(len(bands), 4, -1).sum(axis=2)
     parts = [
         *moments(shape),
-        *(np.log(attention @ change(bands, steps) + 0.01).reshape(-1, 2).mean(axis=1) for steps in (1, 8)),
+        *(
+            np.log(attention @ change(bands, steps) + _UNHEARD).reshape(-1, 2).mean(axis=1)
+            for steps in (1, 8)
+        ),
         *moments(tone),
         np.quantile(loudness, [0.05, 0.25, 0.5, 0.75, 0.95]),
-        np.log(np.quantile(change(loudness, 2), [0.5, 0.9, 0.99]) + 0.01),
+        np.log(np.quantile(change(loudness, 2), [0.5, 0.9, 0.99]) + _UNHEARD),
         _rhythm(np.sqrt(octaves)).ravel(),
     ]
     # Rounded as the database rounds it, so that a stored video is heard exactly like its upload.
@@ -122,5 +127,5 @@ def _rhythm(curves: Floats) -> Floats:
     size = max(len(curves), 400)
     swings = np.square(np.abs(np.fft.rfft(curves / curves.mean(axis=0) - 1, size, axis=0))) / len(curves)
     starts = np.fft.rfftfreq(size, HOP / RATE).searchsorted(_RHYTHMS)
-    strengths: Floats = np.log(np.add.reduceat(swings, starts) / size + 1e-5)
+    strengths: Floats = np.log(np.add.reduceat(swings, starts) / size + 1e-3)
     return strengths

@@ -55,7 +55,10 @@ def validate(margins: Floats, label: Label) -> Validation:
 
 
 def calibrate(margins: Floats, label: Label) -> tuple[float, float]:
-    """Platt's slope and intercept, from margins to the log-odds that hold if both classes are as common."""
+    """Platt's slope and intercept, from margins to the log-odds of the label.
+
+    They are fitted with both classes level, which is stable for rare labels, and then moved to the true odds.
+    """
     worth, negatives = label.weights.sum(), len(margins) - len(label.rows)
     weights, targets = np.full(len(margins), 1 / negatives), np.full(len(margins), 1 / (negatives + 2))
     weights[label.rows], targets[label.rows] = label.weights / worth, (worth + 1) / (worth + 2)
@@ -64,4 +67,4 @@ def calibrate(margins: Floats, label: Label) -> tuple[float, float]:
         fitted = expit(line @ inputs)
         curvature = (inputs * (weights * fitted * (1 - fitted))) @ inputs.T + 1e-9 * np.eye(2)
         line += np.linalg.solve(curvature, inputs @ (weights * (targets - fitted)))
-    return float(line[0]), float(line[1])
+    return float(line[0]), float(line[1] + np.log(len(label.rows) / negatives))

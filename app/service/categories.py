@@ -8,8 +8,8 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from app.categories import sources
-from app.categories.discovery import LEAST_TAGS, Category
-from app.categories.pairs import Pair, Repository
+from app.categories.discovery import LEAST_TAGS, Category, is_broad_enough
+from app.categories.pairs import Pair, Repository, forms_of
 from app.corpus.view import View
 from app.errors import NotFound
 from app.fusion.policy import Policy
@@ -35,7 +35,8 @@ def repository_of(connection: Connection, settings: Settings, tags: Collection[s
     """What is known of these tags: stored pairs, and the vocabulary's broader terms."""
     if not tags:
         return Repository()
-    listed, wanted = _listed_pairs(settings.starter_vocabulary, settings.vocabulary), set(tags)
+    listed = _listed_pairs(settings.starter_vocabulary, settings.vocabulary)
+    wanted = {form for tag in tags for form in forms_of(tag)}
     found = [*categories.pairs_of(connection, wanted), *(pair for pair in listed if pair.instance in wanted)]
     stored_sizes = categories.sizes_of(connection, {pair.category for pair in found})
     return Repository(found, Counter(stored_sizes) + Counter(pair.category for pair in listed))
@@ -86,7 +87,7 @@ def current(mirror: Mirror, name: str | None = None) -> list[Category]:
         known = standing(View(knowledge.corpus, ""), tags) if tags else set()
     linked = {(one.link.category, tag) for tag in known for one in repository.best(tag)}
     left = (one._replace(tags=[tag for tag in one.tags if (one.name, tag) in linked]) for one in stored)
-    return [category for category in left if len(category.tags) >= LEAST_TAGS]
+    return [category for category in left if is_broad_enough(category.tags)]
 
 
 def of_upload(mirror: Mirror, sighting: Sighting) -> dict[str, float]:
