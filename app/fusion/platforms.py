@@ -7,7 +7,8 @@ Platform = Literal["peertube", "youtube", "mediacms"]
 
 
 def _peertube(tags: Sequence[str]) -> bool:
-    return len(tags) <= 5 and 2 <= len(tags[-1]) <= 30
+    """Its length check skips the selectors that turn a symbol into an emoji."""
+    return len(tags) <= 5 and 2 <= len(tags[-1]) - sum(map(tags[-1].count, "\ufe0e\ufe0f")) <= 30
 
 
 def _youtube(tags: Sequence[str]) -> bool:

@@ -1,6 +1,6 @@
 """From a method's ranking to the list that an uploader is shown."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -35,6 +35,10 @@ class Policy:
             [tag, *ngrams(words(tag), _LONGEST_BLOCKED_PHRASE)]
         )
 
+    def accepts(self, spellings: Sequence[str]) -> bool:
+        """Whether the platform takes the last of these tags on top of the others."""
+        return self.platform is None or ACCEPTS[self.platform](spellings)
+
 
 class Suggested(NamedTuple):
     tag: str
@@ -66,7 +70,7 @@ def shown(query: Query, ranking: Scored, policy: Policy) -> list[Suggested]:
     while batch := list(islice(allowed, policy.limit - len(suggestions))):
         spellings = _spelled(query, policy, [tag for tag, _, _ in batch])
         for (_, score, position), spelling in zip(batch, spellings, strict=True):
-            if policy.platform is None or ACCEPTS[policy.platform]([*accepted, spelling]):
+            if policy.accepts([*accepted, spelling]):
                 accepted.append(spelling)
                 reasons = ranking.reasons(position) if position >= 0 else [Reason("you pinned it")]
                 suggestions.append(Suggested(spelling, score, reasons))

@@ -16,6 +16,8 @@ from app.vocabulary.guard import is_harmless
 
 _STARTER_CHANCE = 0.5
 """The chance that a newcomer to an empty site takes a term that certainly fits."""
+_HEARD_SAY = 0.5
+"""How much of a classifier's chance a tag has at least, if the upload has sound and no pictures."""
 _STARTER_HALF_LIFE = 150
 """Videos on the site at which the starter vocabulary has half its say."""
 
@@ -34,6 +36,8 @@ def chances(columns: Features, corrections: Trees | None, say: float | Floats, t
     if corrections:
         log_odds = log_odds + corrections.log_odds(columns, threads)
     learned: Floats = expit(log_odds)
+    if "classifiers" in columns:  # the shipped trees have never met an upload with sound alone
+        learned = np.maximum(learned, _HEARD_SAY * columns["classifiers"] * (columns["has_pictures"] == 0))
     return np.maximum(learned, say * columns["vocabulary"]) if "vocabulary" in columns else learned
 
 

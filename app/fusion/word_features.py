@@ -7,6 +7,7 @@ import numpy as np
 from app.arrays import Floats, Ints
 from app.corpus.columns import look_up, tally
 from app.corpus.terms import Field
+from app.signals.function_words import FUNCTION_WORDS
 from app.signals.history import habits
 from app.signals.query import Query
 from app.signals.similar_text import rarity, site_matches
@@ -14,6 +15,7 @@ from app.signals.text import body_words, headline_words
 from app.tags import fold
 from app.text import hashes, word_hashes
 
+_FUNCTION_WORDS = hashes(FUNCTION_WORDS)
 _NUMBERS = hashes(map(str, range(1_000)))
 
 
@@ -91,9 +93,10 @@ def of_words(query: Query, tags: Sequence[str], support: Floats, seen: Floats) -
     nearby, nearby_titles, nearby_both = _shares(query, similar, likeness**2, words, *fields[:3])
     backed = np.maximum(np.maximum(titled, own_tags), np.maximum(0.5 * described, nearby))
     numeric = np.isin(words.hashes, _NUMBERS)
+    grammatical = np.isin(words.hashes, _FUNCTION_WORDS).astype(float)
     consensus = words.pooled(support)
     others = words.mean(consensus) - support
-    before, after = _beside(words, title, keyword * rare)
+    before, after = _beside(words, title, keyword * rare * (1 - grammatical))
     return {
         "words": words.sizes.astype(float),
         "titled": words.mean(titled),
@@ -106,6 +109,9 @@ def of_words(query: Query, tags: Sequence[str], support: Floats, seen: Floats) -
         "chosen_words": words.mean(chosen),
         "rarity_least": words.least(rare),
         "rarity_most": words.most(rare),
+        "function_word_first": words.first(grammatical),
+        "function_word_last": words.last(grammatical),
+        "function_words": words.mean(grammatical),
         "keyword_least": words.least(keyword),
         "keyword_mean": words.mean(keyword),
         "keyword_first": words.first(keyword * rare),

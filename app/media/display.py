@@ -28,6 +28,9 @@ class Display:
         if frame.interlaced_frame:  # one field: the two together show a moving thing twice
             field = self._rgb(frame, width, frame.height)[::2]
             return _upright(resized(field, width, height), frame)
+        if self._stream.codec_context.name in ("png", "apng"):
+            # PyAV frees the name of a PNG's colour profile twice once `side_data` has been read.
+            return np.ascontiguousarray(np.rot90(self._rgb(frame, width, height), round(frame.rotation / 90)))
         return _upright(self._rgb(frame, width, height), frame)
 
     def _size(self, frame: VideoFrame, short_side: int) -> tuple[int, int]:

@@ -104,12 +104,12 @@ def complete(mirror: Mirror, user_id: str, prefix: str, limit: int) -> list[Coun
         for tag in policy.closed_vocabulary:
             if unaccented(tag).startswith(unaccented(typed)):
                 found.setdefault(tag, Counted(tag, 0, own=False))
-        allowed = list(filter(policy.allows, found))[:limit]
-        spellings = zip(allowed, _spelled(view, allowed), strict=True)
-        return [
-            replace(found[tag], tag=policy.closed_vocabulary.get(tag, spelling))
-            for tag, spelling in spellings
-        ]
+        allowed = list(filter(policy.allows, found))[: 3 * limit]
+        spellings = map(policy.closed_vocabulary.get, allowed, _spelled(view, allowed))
+        spelled = (
+            replace(found[tag], tag=spelling) for tag, spelling in zip(allowed, spellings, strict=True)
+        )
+        return [entry for entry in spelled if policy.accepts([entry.tag])][:limit]
 
 
 def prefer(site: Site, user_id: str, kind: Preference, tag: str) -> None:

@@ -9,6 +9,7 @@ import regex
 from app.arrays import Floats, Ints
 from app.corpus.terms import Field
 from app.corpus.view import View
+from app.signals.function_words import FUNCTION_WORDS
 from app.signals.phrases import Clauses, Phrase, hashtags, spaceless_parts
 from app.signals.query import DEPTH, Query, Reason, Scored, counted, once
 from app.tags import distinct, fold
@@ -88,6 +89,12 @@ def _tagging_rates(view: View, tags: list[str]) -> tuple[Floats, Floats]:
     return np.maximum(appears, taken).astype(float), taken.astype(float)
 
 
+def _dangles(phrase: str) -> bool:
+    """Whether it begins or ends in the middle of a sentence."""
+    parts = phrase.split(" ")
+    return parts[-1] in FUNCTION_WORDS or (parts[0] in FUNCTION_WORDS and len(parts) < 3)
+
+
 def _scored(tags: list[str], scores: Floats, reasons: list[str], **evidence: Floats) -> Scored:
     best = np.argsort(-scores, kind="stable")[:DEPTH]
     figures = {name: values[best] for name, values in evidence.items()}
@@ -112,6 +119,7 @@ def title(query: Query) -> Scored:
         for count in taken.tolist()
     ]
     prior += 0.1 * (shape["name_edges"] == 2) * (shape["capitals"] == 1)
+    prior *= np.where([_dangles(tag) for tag in tags], 0.2, 1)
     scores = (taken + 2 * prior) / (appears + 2)
     return _scored(tags, scores, reasons, appears=appears, taken=taken, hashtag=marked, **shape)
 

@@ -11,6 +11,7 @@ from app.errors import ReeltagError
 from app.gallery.sighting import Sighting
 from app.records import SuggestionRequest
 from app.storage.schema import suggestions
+from app.tags import fold
 
 KEPT_SECONDS = 7 * 86_400
 _SIGHTING = TypeAdapter(Sighting)
@@ -30,6 +31,15 @@ class StoredSuggestion(NamedTuple):
     error: ReeltagError | None = None
 
 
+def _taken_earlier(connection: Connection, request: SuggestionRequest) -> list[str]:
+    """A form starts anew when it gets a file. Tags taken from its last suggestion still count as shown."""
+    if not request.tags:
+        return []
+    theirs = select(suggestions.c.shown).where(suggestions.c.user_id == request.user_id)
+    shown = connection.scalar(theirs.order_by(suggestions.c.created_at.desc()).limit(1)) or []
+    return [tag for tag in map(fold, request.tags) if tag in shown]
+
+
 def create(connection: Connection, suggestion: StoredSuggestion) -> None:
     request = suggestion.request
     row = {
@@ -39,7 +49,7 @@ def create(connection: Connection, suggestion: StoredSuggestion) -> None:
         "request": request.model_dump(exclude_defaults=True),
         "running": suggestion.running,
         "degraded": list(suggestion.degraded),
-        "shown": list(suggestion.shown),
+        "shown": [*_taken_earlier(connection, request), *suggestion.shown],
         "video_id": request.video_id,
         "reel_id": suggestion.reel_id,
     }

@@ -121,3 +121,10 @@ def test_deleted_user_is_in_no_reply(api):
     assert names(api.get(f"/suggestions/{stored['id']}").json()) == []
     assert names(api.get("/tags", params={"prefix": "u"}).json()) == []
     assert api.get("/users/gone/export").json()["videos"] == api.get("/videos").json()["videos"] == []
+
+
+def test_tag_taken_before_a_file_was_chosen_counts_as_taken(api):
+    publish(api, "v", "u", ["a", "b"])
+    suggest(api, "u")
+    publish(api, "w", "u", ["a", "typed"], suggestion_id=suggest(api, "u", tags=["a", "typed"])["id"])
+    assert api.get("/users/u/profile").json()["acceptance_rate"] == 1 / 2

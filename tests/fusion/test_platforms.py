@@ -7,10 +7,6 @@ from tests.calls import names, publish, suggest
 from tests.servers import ADMIN
 
 
-def known_fault(reason):
-    return pytest.mark.xfail(reason=reason, strict=True)
-
-
 @pytest.fixture
 def platform():
     return None
@@ -34,7 +30,7 @@ def completions(api, prefix):
         (["a" * 31], False),
         (["🎸" * 30], True),  # validator.js's isLength counts a surrogate pair once
         (["🎸"], False),
-        pytest.param(["❤\ufe0f"], False, marks=known_fault("isLength skips presentation selectors")),
+        (["❤\ufe0f"], False),
         (["t1", "t2", "t3", "t4", "t5"], True),
         (["t1", "t2", "t3", "t4", "t5", "t6"], False),
     ],
@@ -101,7 +97,6 @@ def test_pinned_tag_obeys_the_platform_and_stored_tags_need_not(api):
     assert api.get("/videos/v").json()["tags"] == ["c++", "python"]
 
 
-@known_fault("autocomplete does not apply the preset")
 @pytest.mark.parametrize("platform", ["mediacms"])
 def test_autocomplete_offers_only_what_the_platform_takes(api):
     publish(api, "v", "ann", ["c++", "cooking"])

@@ -40,7 +40,7 @@ def test_phrase_scores_by_how_often_it_becomes_a_tag():
     corpus = corpus_of(*[(f"u{n}", "bread", {"title": "my bread"}) for n in range(8)])
     found = scores(title(query_of(corpus, "me", title="oh my bread now")))
     assert found["bread"] == pytest.approx((8 + 2 * 0.15) / (8 + 2))
-    assert found["my"] == pytest.approx(2 * 0.15 / (8 + 2))
+    assert found["my"] == pytest.approx(2 * 0.15 * 0.2 / (8 + 2))
 
 
 def test_new_phrases_and_hashtags_need_no_earlier_use():
