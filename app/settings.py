@@ -61,6 +61,7 @@ class Settings(BaseSettings):
     model: str = "google/siglip2-base-patch16-224"
     vocabulary: FilePath | None = None
     starter_vocabulary: bool = True
+    descriptor: bool = False
     lanes: PositiveInt = Field(default_factory=lambda: min(_cores(), 8))
 
     platform: Literal["peertube", "youtube", "mediacms"] | None = None

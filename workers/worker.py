@@ -8,7 +8,7 @@ from threading import Event, Lock
 from app.errors import ReeltagError, Unavailable, UnreadableMedia
 from app.logs import request_id
 from app.processes import in_short_lived_process
-from app.service import encoding, looking
+from app.service import describing, encoding, looking
 from app.service.eyes import Eyes
 from app.service.site import Site, new_id
 from app.service.watch import Watch
@@ -113,6 +113,8 @@ class Worker:
                 )
             if job.kind == "look":
                 looking.look(job, self._eyes, self.watch)
+            elif job.kind == "describe":
+                describing.describe_upload(self._site, job, self._eyes)
             else:
                 in_short_lived_process(run_long_job, self._site.settings, job)
             return "done"

@@ -8,7 +8,7 @@ from threading import Event
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from app.api import admin, health, metrics, pages, problems, suggestions, users, videos
+from app.api import admin, categories, health, metrics, pages, problems, suggestions, users, videos
 from app.api.context import BEARER
 from app.api.gate import Gate
 from app.api.observer import Observer
@@ -42,7 +42,7 @@ def create_app(site: Site) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.mirror, app.state.keyring = mirror, keyring
-    for module in (suggestions, videos, users, admin):
+    for module in (suggestions, videos, users, categories, admin):
         app.include_router(module.router, dependencies=[BEARER])
     app.include_router(metrics.router, dependencies=[BEARER])
     app.include_router(health.router)

@@ -41,9 +41,15 @@ class SuggestedTag(BaseModel):
         )
 
 
+class SuggestedCategory(BaseModel):
+    name: str = Field(examples=["baking"])
+    score: float = Field(description="The mean of the category's classifiers, from 0 to 1.", examples=[0.84])
+
+
 class SuggestionReply(BaseModel):
     id: str
     tags: list[SuggestedTag]
+    categories: list[SuggestedCategory] = Field(description="Those that the picture and sound place it in.")
     degraded: list[str] = Field(description="Inputs that could not be used.")
 
 
@@ -65,7 +71,8 @@ def _reply(suggestion: Suggestion, response: Response) -> SuggestionReply:
         response.status_code = 202
         response.headers["Location"] = f"/suggestions/{suggestion.id}"
     tags = [SuggestedTag.of(entry) for entry in suggestion.tags]
-    return SuggestionReply(id=suggestion.id, tags=tags, degraded=list(suggestion.degraded))
+    placed = [SuggestedCategory(name=name, score=round(score, 6)) for name, score in suggestion.categories]
+    return SuggestionReply(id=suggestion.id, tags=tags, categories=placed, degraded=list(suggestion.degraded))
 
 
 def _check_method(caller: Caller, change: SuggestionChange) -> None:

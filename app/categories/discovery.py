@@ -11,6 +11,7 @@ from app.arrays import Floats, Mask
 from app.categories.pairs import Repository, forms_of
 from app.classifiers.bank import Bank, Verdicts
 from app.classifiers.senses import Example
+from app.encoders.base import unit_rows
 from app.vocabulary.guard import is_harmless
 
 LEAST_TAGS = 5
@@ -57,8 +58,9 @@ class Panel:
 
     def correlation(self, verdicts: Verdicts) -> float:
         """The mean over all pairs of its classifiers."""
-        table = np.ma.corrcoef(np.ma.masked_invalid(verdicts.scores[:, self.columns]), rowvar=False)
-        return float(table.filled(0)[np.triu_indices(len(self.columns), 1)].mean())
+        scores = np.nan_to_num(verdicts.scores[:, self.columns], nan=0.5)  # no verdict is a middling one
+        standard = unit_rows((scores - scores.mean(axis=0)).T)
+        return float((standard @ standard.T)[np.triu_indices(len(self.columns), 1)].mean())
 
 
 def is_broad_enough(tags: Sequence[str]) -> bool:

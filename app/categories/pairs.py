@@ -87,7 +87,8 @@ class Repository:
             self._ranked[ranked.link.tag].append(ranked)
 
     def _is_general(self, category: str) -> bool:
-        return self._sizes.get(category, 0) > MOST_INSTANCES or category.rpartition(" ")[2] in VAGUE
+        head = category.rpartition(" ")[2]
+        return self._sizes.get(category, 0) > MOST_INSTANCES or not VAGUE.isdisjoint([head, f"{head}s"])
 
     def best(self, tag: str) -> list[Ranked]:
         """The tag's ten best categories, less those that are too general."""

@@ -111,8 +111,9 @@ def wordnet_pairs(folder: Path) -> Iterator[Pair]:
         synsets = _synsets(folder)
         for fields in (line.split() for line in lines_of(folder / "index.noun") if not line.startswith(" ")):
             instance, sense = fields[0].replace("_", " "), synsets[fields[-int(fields[2])]]
-            proper = instance not in sense.words
-            if sense.is_person and proper and " " not in instance:
+            # Its other names mislead: to WordNet, Columbia is a river and Google a search engine.
+            proper = sense.is_person and instance not in sense.words
+            if proper and " " not in instance:
                 continue  # a bare surname is nearly always somebody else
             level = [sense]
             for height in range(_LEVELS):

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from app.cli import data, evaluate, serve, suggest, train, vocabulary, worker
+from app.cli import categories, data, evaluate, serve, suggest, train, vocabulary, worker
 from app.errors import ReeltagError
 
 cli = typer.Typer(
@@ -23,6 +23,7 @@ cli.command()(data.export)
 cli.command()(train.train)
 cli.command()(train.models)
 cli.command()(evaluate.evaluate)
+cli.add_typer(categories.cli, name="categories")
 cli.command()(data.migrate)
 cli.command()(train.rebuild_ranker)
 cli.command()(vocabulary.rebuild_vocabulary)

@@ -9,13 +9,20 @@ from typer import Argument, Option
 from app.cli import console
 
 
-def train() -> None:
+def train(
+    tag: Annotated[
+        list[str] | None, Option(help="Train only this tag's classifiers, and leave all else as it is.")
+    ] = None,
+) -> None:
     """Fit a new model to the site's uploads, and switch to it if it is no worse."""
+    from app.service import classifying
     from app.service.retraining import retrain
 
     with console.the_site() as site, console.showing_progress() as progress:
+        if tag:
+            return print(classifying.retrain(site, progress, tags=tag))
         report = retrain(site, progress)
-    print(report["message"])
+    return print(report["message"], report["classifiers"], sep="\n")
 
 
 def models(

@@ -1,7 +1,8 @@
 """From a media file to keyframes and their vectors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import LifoQueue
 from threading import Lock
@@ -9,9 +10,11 @@ from typing import Self
 
 import numpy as np
 
+from app.arrays import Floats
 from app.encoders.base import Encoder, Space
 from app.encoders.siglip import SiglipEncoder
 from app.encoders.visual_words import VisualWordsEncoder, codebook_from_bytes
+from app.errors import TooLarge, UnreadableMedia
 from app.media.decoder import Decoder
 from app.media.keyframe import Keyframe
 from app.service.site import Site
@@ -66,13 +69,27 @@ class Eyes:
         vectors = np.array([future.result() for _, future in pending], np.float16).astype(np.float32)
         return Reading(ordered, space, vectors)
 
-    def read(self, paths: Sequence[Path], space: Space | None) -> Reading:
+    @contextmanager
+    def decoder(self) -> Iterator[Decoder]:
         with self._loading:
             decoder = Decoder() if self._decoders.empty() else self._decoders.get()
         try:
-            return self.encode(decoder.keyframes(paths), space)
+            yield decoder
         finally:
             self._decoders.put(decoder)
+
+    def read(self, paths: Sequence[Path], space: Space | None) -> Reading:
+        heard: list[Floats] = []
+
+        def keyframes_then_sound(decoder: Decoder) -> Iterator[Keyframe]:
+            yield from decoder.keyframes(paths)
+            if len(paths) == 1:  # while the keyframes are being encoded
+                with suppress(UnreadableMedia, TooLarge):
+                    heard.extend(decoder.run("app.classifiers.sound:listen", paths[0].absolute()))
+
+        with self.decoder() as decoder:
+            reading = self.encode(keyframes_then_sound(decoder), space)
+        return reading._replace(sound=next(iter(heard), None))
 
     def __enter__(self) -> Self:
         return self

@@ -75,7 +75,7 @@ def tag_files(settings: Settings, paths: Sequence[Path], request: SuggestionRequ
                 return Tagged(path, error=str(error))
             name = os.fsencode(path.name).decode(errors="replace")
             tags = suggesting.rank(mirror, request.model_copy(update={"filename": name}), sighting)
-            return Tagged(path, tags, [] if sighting.seconds else ["video"])
+            return Tagged(path, tags, ["video"] if sighting.is_empty else [])
 
         pool = ThreadPoolExecutor(settings.lanes)
         try:

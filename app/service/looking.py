@@ -2,18 +2,30 @@
 
 from sqlalchemy import Connection
 
+from app.classifiers.senses import Percept
 from app.errors import ReeltagError
 from app.gallery.sighting import Sighting
 from app.lookout import Lookout
+from app.service import describing
 from app.service.eyes import Eyes
 from app.service.site import Site
 from app.service.watch import Watch
-from app.storage import jobs, reels, suggestions
-from app.storage.jobs import Job
+from app.storage import classifiers, jobs, reels, suggestions
+from app.storage.jobs import Job, Queue
 from app.storage.reels import Reading
 
 
 def sight(watch: Watch, reading: Reading, user_id: str, without: str | None = None) -> Sighting:
+    space, recogniser = watch.learned.latest()
+    return recogniser.add_to(
+        _search(watch, reading, user_id, without),
+        reading.vectors if reading.space == space else None,
+        Percept(sound=reading.sound, descriptor=reading.descriptor),
+        user_id if without else None,
+    )
+
+
+def _search(watch: Watch, reading: Reading, user_id: str, without: str | None) -> Sighting:
     lookout = watch.latest()
     if lookout is None or reading.vectors is None or reading.space != lookout.space:
         return Sighting()
@@ -28,7 +40,9 @@ def _stored_reading(site: Site, eyes: Eyes, reel: reels.Reel, lookout: Lookout |
     with site.database.read() as connection:
         keyframes = reels.keyframes_of(connection, reel)
         vectors = reels.vectors_of(connection, reel.id, space) if space else None
-    return eyes.encode(keyframes, space) if vectors is None else Reading(keyframes, space, vectors)
+        _, sound, descriptor = classifiers.summaries_of(connection, reel.id)
+    reading = eyes.encode(keyframes, space) if vectors is None else Reading(keyframes, space, vectors)
+    return reading._replace(sound=sound, descriptor=descriptor)
 
 
 def look(job: Job, eyes: Eyes, watch: Watch) -> None:
@@ -48,16 +62,22 @@ def look(job: Job, eyes: Eyes, watch: Watch) -> None:
     sighting = (
         sight(watch, reading, suggestion.request.user_id, suggestion.request.video_id) if suggestion else None
     )
+    more = bool(site.settings.descriptor and reel and keys)
     with site.meter.timing("store"), site.database.revise() as connection:
-        if not jobs.change(connection, job, status="done"):
+        if not (
+            describing.follow_up(connection, job) if more else jobs.change(connection, job, status="done")
+        ):
             return
         if keys:
             reels.fill(connection, reel_id, reading)
         if sighting:
             suggestions.finish(
-                connection, job.id, sighting, [] if sighting.seconds else [job.payload["field"]]
+                connection, job.id, sighting, [job.payload["field"]] if sighting.is_empty else []
             )
-    site.uploads.delete(keys)
+    if more:
+        site.ring(Queue.MEDIA)
+    else:
+        site.uploads.delete(keys)
 
 
 def give_up(site: Site, job: Job, error: ReeltagError) -> None:

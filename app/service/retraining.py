@@ -9,11 +9,11 @@ from sqlalchemy import Connection
 
 from app.corpus.video import Audience, Video
 from app.errors import Conflict
-from app.service import encoding
+from app.service import classifying, encoding
 from app.service.mirror import load_corpus
 from app.service.site import Site
 from app.service.watch import load_lookout
-from app.storage import changes, jobs, models, reels, videos
+from app.storage import changes, classifiers, jobs, models, reels, videos
 from app.storage.changes import Change
 from app.storage.jobs import Job
 from app.storage.videos import StoredVideo
@@ -41,7 +41,8 @@ def uploads_of(connection: Connection, archive: Archive, video_ids: Sequence[str
         vectors = (
             reels.vectors_of(connection, reel.id, archive.lookout.space) if reel and archive.lookout else None
         )
-        uploads.append(Upload(as_video(video), (reel and reel.seconds) or (), vectors))
+        sound = classifiers.summaries_of(connection, reel.id).sound if reel else None
+        uploads.append(Upload(as_video(video), (reel and reel.seconds) or (), vectors, sound))
     return uploads
 
 
@@ -55,7 +56,8 @@ def load_archive(site: Site, progress: Progress, sample: int = SAMPLE, refresh: 
     if refresh:
         encoding.embed_site_tags(site, corpus, progress)
     with site.database.read() as connection:
-        archive = Archive(corpus, [], load_lookout(connection, site.settings))
+        recognisers = classifying.for_replay(connection, site.settings)
+        archive = Archive(corpus, [], load_lookout(connection, site.settings), recognisers)
         return replace(archive, uploads=uploads_of(connection, archive, corpus.newest_tagged(sample)))
 
 
@@ -75,6 +77,7 @@ def retrain(
         "fitted": outcome.fitted,
         "checked": outcome.checked,
         "figures": outcome.figures,
+        "classifiers": classifying.retrain(site, progress, may_commit),
     }
     if outcome.model is None:
         return report

@@ -14,7 +14,7 @@ from app.fusion.methods import METHODS
 from app.fusion.policy import Suggested, shown
 from app.gallery.sighting import Sighting
 from app.records import SuggestionChange, SuggestionRequest
-from app.service import intake
+from app.service import categories, intake
 from app.service.intake import Media
 from app.service.mirror import Mirror
 from app.service.site import Site, new_id
@@ -33,6 +33,7 @@ class Suggestion(NamedTuple):
     tags: list[Suggested]
     degraded: Sequence[str]
     running: bool = False
+    categories: Sequence[tuple[str, float]] = ()
 
 
 def _check_method(method: str) -> None:
@@ -153,7 +154,8 @@ def result(
         with database.write() as connection:
             changed = {"request": request.model_dump(exclude_defaults=True)} if change else {}
             suggestions.change(connection, suggestion_id, shown=seen, **changed)
-    return Suggestion(suggestion_id, tags, stored.degraded, stored.running)
+    placed = list(categories.of_upload(mirror, stored.sighting).items())
+    return Suggestion(suggestion_id, tags, stored.degraded, stored.running, placed)
 
 
 def keyframe(site: Site, suggestion_id: str, user_id: str | None, position: int) -> bytes:

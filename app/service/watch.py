@@ -12,7 +12,9 @@ from app.encoders.base import SIGLIP, Space
 from app.gallery.gallery import Gallery, Pictured
 from app.lookout import Lookout
 from app.processes import in_short_lived_process
+from app.service.classifying import Learned
 from app.service.follower import Follower
+from app.service.site import Site
 from app.settings import Settings
 from app.storage import reels, spaces
 from app.storage.changes import Change, Changed
@@ -42,6 +44,10 @@ def load_lookout(connection: Connection, settings: Settings, snapshot: Path | No
 class Watch(Follower[Lookout | None]):
     name = "gallery"
     kinds = frozenset([Change.VIDEOS, Change.KEYFRAMES, Change.SPACE, Change.TAG_VECTORS])
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site)
+        self.learned = Learned(site)
 
     def load(self, connection: Connection, snapshot: Path | None) -> Lookout | None:
         return load_lookout(connection, self.site.settings, snapshot)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
@@ -14,7 +14,7 @@ from app.media.keyframe import Keyframe
 from app.storage import changes
 from app.storage.changes import Change
 from app.storage.database import batches, upsert
-from app.storage.schema import keyframes, reels, spaces, suggestions, vectors, videos
+from app.storage.schema import keyframes, reels, spaces, suggestions, summaries, vectors, videos
 
 
 class Reading(NamedTuple):
@@ -23,6 +23,8 @@ class Reading(NamedTuple):
     keyframes: Sequence[Keyframe]
     space: Space | None = None
     vectors: Floats | None = None
+    sound: Floats | None = None
+    descriptor: Floats | None = None
 
 
 class Reel(NamedTuple):
@@ -84,6 +86,8 @@ def fill(connection: Connection, reel_id: str, reading: Reading) -> None:
     upsert(connection, keyframes, rows)
     if rows and reading.space and reading.vectors is not None:
         put_vectors(connection, reading.space, {reel_id: reading.vectors})
+    if reading.sound is not None:
+        put_summary(connection, reel_id, "sound", reading.sound)
     _promote(connection, reel_id)
 
 
@@ -103,6 +107,13 @@ def put_vectors(connection: Connection, space: Space, by_reel: dict[str, Floats]
     upsert(connection, vectors, rows)
     if video_ids := connection.scalars(select(videos.c.id).where(videos.c.reel_id.in_(by_reel))).all():
         changes.log(connection, Change.KEYFRAMES, video_ids)
+
+
+def put_summary(
+    connection: Connection, reel_id: str, kind: Literal["sound", "descriptor"], values: Floats
+) -> None:
+    rows = [{"reel_id": reel, "kind": kind, "data": packed(values)} for reel in find(connection, [reel_id])]
+    upsert(connection, summaries, rows)
 
 
 def keyframes_of(connection: Connection, reel: Reel) -> list[Keyframe]:

@@ -2,11 +2,13 @@
 
 import json
 import sqlite3
+import sys
 
 import pytest
 from fastapi.testclient import TestClient
 
 from app.api.application import create_app
+from app.errors import Unavailable
 from app.records import SuggestionRequest
 from app.service import categories, classifying, looking, suggesting
 from app.service.mirror import Mirror
@@ -59,6 +61,16 @@ def trained(site):
 def test_site_with_too_little_data_is_told_so(site):
     topics.fill(site, 8)
     assert train(site).startswith("Too little data for classifiers")
+
+
+def test_training_needs_no_install_extra_and_mining_names_it(site, monkeypatch):
+    monkeypatch.delitem(sys.modules, "app.categories.mining", raising=False)
+    for module in ("textblob.en", "sklearn", "skimage", "pywt"):
+        monkeypatch.setitem(sys.modules, module, None)
+    topics.fill(site)
+    assert "kept 12 of 12 tags" in train(site)
+    with pytest.raises(Unavailable, match=r"reeltag\[content\]"):
+        categories.mine_descriptions(site, {"lute"})
 
 
 def test_private_videos_train_nothing(site):
