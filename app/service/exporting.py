@@ -15,7 +15,7 @@ from app.service.site import Site
 from app.storage import backup, users, videos
 from app.storage.backup import Progress
 
-_SHAPES_TAGS = {"encoder", "model", "vocabulary", "starter_vocabulary", "platform", "retrain"}
+_SHAPES_TAGS = {"encoder", "model", "vocabulary", "starter_vocabulary", "descriptor", "platform", "retrain"}
 """The settings that a backup notes. None is a secret."""
 
 

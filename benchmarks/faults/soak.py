@@ -11,8 +11,8 @@ from benchmarks.faults.load import Load
 from benchmarks.faults.report import Report
 
 MINUTES, SAMPLES_A_MINUTE = 10, 12
-ALLOWED_GROWTH = {"MiB": 15, "descriptors": 8, "threads": 4, "files": 2, "keys": 0}
-"""From the second minute to the last. Pools of connections and threads fill as requests happen to overlap."""
+ALLOWED_GROWTH = {"MiB": 10, "descriptors": 8, "threads": 4, "files": 2, "keys": 0}
+"""In the second half. Pools of decoders, connections and threads fill as work happens to overlap."""
 
 
 def _family(pid: int) -> list[psutil.Process]:
@@ -47,6 +47,7 @@ def run(report: Report) -> None:
             ]
             shown = " ".join(f"{value:.0f}" for value in minutes)
             report.check(
-                minutes[-1] - minutes[1] <= ALLOWED_GROWTH[unit], f"{name}, {unit} by minute: {shown}"
+                minutes[-1] - minutes[MINUTES // 2 - 1] <= ALLOWED_GROWTH[unit],
+                f"{name}, {unit} by minute: {shown}",
             )
         load.audit(report)
