@@ -7,14 +7,14 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from app.arrays import Floats, Ints
 from app.signals.phrases import Clauses
 from app.signals.query import Query, Reason, Scored, once, top_texts
-from app.signals.similar_text import own_matches, site_matches
+from app.signals.similar_text import own_matches
 from app.signals.text import headline
 from app.tags import fold
 from app.text import is_spaceless
 
+_MOST_VIDEOS = 5
 _LONGEST_SWAP = 6
 _NUMBER = re.compile(r"\d+")
 Swaps = dict[str, dict[str, float]]
@@ -77,13 +77,23 @@ def rewritten(tag: str, swaps: Swaps) -> Iterator[tuple[str, float]]:
         yield thorough, sureness
 
 
-def _analogies(query: Query, rows: Ints, likeness: Floats, wording: str) -> Scored:
+@once
+def patterns(query: Query) -> Scored:
+    """Analogies to the uploader's own most similar, and latest, videos."""
     view, title = query.view, _marked(headline(query))
+    if not title:
+        return Scored()
+    rows, likeness = own_matches(query)
+    likeness = likeness + 0.1 / np.arange(1, len(rows) + 1)
+    best = np.argsort(-likeness, kind="stable")[:_MOST_VIDEOS]
+    rows, weights = rows[best], likeness[best] / (likeness[best].sum() + 0.2)
     votes: dict[str, float] = defaultdict(float)
     sources: dict[str, str] = {}
     at, used = view.tags_of(rows)
-    for position, (row, weight) in enumerate(zip(rows.tolist(), likeness.tolist(), strict=True)):
-        if (card := view.card(row)) is None or not (swaps := swaps_between(_marked(card.title), title)):
+    for position, (card, weight) in enumerate(
+        zip(map(view.card, rows.tolist()), weights.tolist(), strict=True)
+    ):
+        if card is None or not (swaps := swaps_between(_marked(card.title), title)):
             continue
         made: dict[str, float] = {}
         for tag in view.lexicon.names(used[at == position]):
@@ -91,23 +101,5 @@ def _analogies(query: Query, rows: Ints, likeness: Floats, wording: str) -> Scor
                 made[analogy] = max(made.get(analogy, 0), sureness)
                 sources.setdefault(analogy, tag)
         for analogy, sureness in made.items():
-            votes[analogy] += weight * sureness / (likeness.sum() + 0.2)
-    return top_texts(votes, lambda tag: Reason(wording.format(sources[tag])))
-
-
-@once
-def patterns(query: Query) -> Scored:
-    """Analogies to the uploader's own most similar, and latest, videos."""
-    rows, likeness = own_matches(query)
-    likeness = likeness + 0.1 / np.arange(1, len(rows) + 1)
-    best = np.argsort(-likeness, kind="stable")[:5]
-    return _analogies(query, rows[best], likeness[best], "follows your earlier tag “{}”")
-
-
-@once
-def site_patterns(query: Query) -> Scored:
-    """Analogies to other uploaders' public videos."""
-    rows, likeness = site_matches(query)
-    _, first_of_each = np.unique(query.view.owners(rows), return_index=True)
-    best = np.sort(first_of_each)[:8]
-    return _analogies(query, rows[best], likeness[best], "follows how similar titles are tagged")
+            votes[analogy] += weight * sureness
+    return top_texts(votes, lambda tag: Reason(f"follows your earlier tag “{sources[tag]}”"))

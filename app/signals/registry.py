@@ -52,7 +52,6 @@ SIGNALS = {
     "description": Registered(text.description, Basis.UPLOADER, 40, 0.3),
     "similar-text": Registered(similar_text.similar_text, Basis.LIKENESS, 50, 0.4),
     "completions": Registered(similar_text.completions, Basis.LIKENESS, 40, 0.1),
-    "site-patterns": Registered(patterns.site_patterns, Basis.LIKENESS, 15, 0.1),
     "cooccurrence": Registered(cooccurrence.related, Basis.LIKENESS, 15, 0.05),
     "title-companions": Registered(cooccurrence.with_title, Basis.LIKENESS, 20, 0.1),
     "chosen": Registered(cooccurrence.chosen, Basis.LIKENESS, 40, 0.5),

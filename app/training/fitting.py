@@ -16,11 +16,13 @@ from app.training.grid import GRID, best_mix, best_rule
 from app.training.replay import Replayed, Round
 
 _STAGES = 6
+# Tuned on the ends of the train files of youtube-2020, youtube-2025 and channels-2023.
 _TREE_OPTIONS = {
     "objective": "binary",
     "max_bin": 127,
-    "feature_fraction": 0.5,
-    "lambda_l2": 20,
+    "feature_fraction": 0.35,
+    "lambda_l2": 80,
+    "min_sum_hessian_in_leaf": 10,
     "min_data_in_leaf": 100,
     "force_row_wise": True,
     "deterministic": True,

@@ -47,4 +47,4 @@ def rounds_of(
 
 
 def fit(rounds: Sequence[tuple[Round, Floats]], threads: int) -> Trees:
-    return Examples(rounds).boosted(250, 63, 0.09, threads)
+    return Examples(rounds).boosted(300, 48, 0.08, threads)
