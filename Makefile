@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 .PHONY: run test lint faults lock
 
 run: $(INSTALLED)
-	$(BIN)/reeltag serve $(ARGS)
+	$(BIN)/reeltag serve --demo $(ARGS)
 
 test: $(INSTALLED)
 	$(BIN)/pytest $(ARGS)

@@ -50,10 +50,8 @@ async def docs() -> FileResponse:
     return _page("docs.html")
 
 
-def demo_link(keyring: Keyring, host: str, port: int, on_terminal: bool) -> str | None:
-    """None where it would land in a public server's log. A browser sends the fragment to nobody."""
-    if not on_terminal and host not in ("127.0.0.1", "::1", "localhost"):
-        return None
+def demo_link(keyring: Keyring, host: str, port: int) -> str:
+    """The token is in the fragment, which a browser sends to nobody."""
     name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     address = f"[{name}]:{port}" if ":" in name else f"{name}:{port}"
     return f"http://{address}/#user={DEMO_USER}&token={keyring.token(DEMO_USER)}"

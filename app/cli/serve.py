@@ -12,6 +12,7 @@ from app.cli import console
 def serve(
     host: Annotated[str, Option(help="0.0.0.0 opens the service to other machines.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535)] = 8000,
+    demo: Annotated[bool, Option("--demo", help="Print the signed-in demo link even into a log.")] = False,
 ) -> None:
     """Run the service. Unless REELTAG_REDIS_URL is set, it starts its own worker."""
     import gc
@@ -36,9 +37,8 @@ def serve(
         for name, given in (("api", settings.api_key), ("admin", settings.admin_key)):
             if not given:
                 print(f"The {name} key is in {key_file(settings, name)}", file=sys.stderr)
-        link = demo_link(app.state.keyring, host, port, on_terminal := sys.stderr.isatty())
-        if link and (on_terminal or not settings.redis_url):
-            print(f"Try it, signed in: {link}", file=sys.stderr)
+        if demo or sys.stderr.isatty():  # a log must hold no token
+            print(f"Try it, signed in: {demo_link(app.state.keyring, host, port)}", file=sys.stderr)
         # uvicorn raises the signal again once it has stopped. An orderly exit stops the worker too.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         uvicorn.run(

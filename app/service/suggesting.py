@@ -25,7 +25,6 @@ from app.storage.suggestions import StoredSuggestion
 from app.tags import fold
 
 log = logging.getLogger(__name__)
-_MOST_SHOWN = 500
 
 
 class Suggestion(NamedTuple):
@@ -147,13 +146,12 @@ def result(
         stored = _find(connection, suggestion_id, user_id)
     if stored.error:
         raise stored.error
-    request = stored.request.model_copy(update=change.model_dump(exclude_unset=True) if change else {})
-    tags = rank(mirror, request, stored.sighting)
-    seen = list(dict.fromkeys([*stored.shown, *(fold(entry.tag) for entry in tags)]))[-_MOST_SHOWN:]
-    if request != stored.request or seen != stored.shown:
+    changed = change.model_dump(exclude_unset=True) if change else {}
+    tags = rank(mirror, stored.request.model_copy(update=changed), stored.sighting)
+    offered = [fold(entry.tag) for entry in tags]
+    if changed or not set(offered).issubset(stored.shown):
         with database.write() as connection:
-            changed = {"request": request.model_dump(exclude_defaults=True)} if change else {}
-            suggestions.change(connection, suggestion_id, shown=seen, **changed)
+            suggestions.amend(connection, suggestion_id, changed, offered)
     placed = list(categories.of_upload(mirror, stored.sighting).items())
     return Suggestion(suggestion_id, tags, stored.degraded, stored.running, placed)
 

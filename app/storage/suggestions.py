@@ -14,6 +14,7 @@ from app.storage.schema import suggestions
 from app.tags import fold
 
 KEPT_SECONDS = 7 * 86_400
+_MOST_SHOWN = 500
 _SIGHTING = TypeAdapter(Sighting)
 _BY_ID = suggestions.c.id == bindparam("wanted")
 _RUNNING = select(suggestions.c.running).where(_BY_ID)
@@ -78,6 +79,14 @@ def is_running(connection: Connection, suggestion_id: str) -> bool:
 
 def change(connection: Connection, suggestion_id: str, **columns: Any) -> None:
     connection.execute(update(suggestions).where(_BY_ID), {"wanted": suggestion_id, **columns})
+
+
+def amend(connection: Connection, suggestion_id: str, fields: dict[str, Any], shown: Sequence[str]) -> None:
+    """Merge into the row as it is now, so that two changes at once keep each other's fields."""
+    locked = select(suggestions.c.request, suggestions.c.shown).where(_BY_ID).with_for_update()
+    if row := connection.execute(locked, {"wanted": suggestion_id}).first():
+        seen = list(dict.fromkeys([*row.shown, *shown]))[-_MOST_SHOWN:]
+        change(connection, suggestion_id, request=row.request | fields, shown=seen)
 
 
 def finish(connection: Connection, suggestion_id: str, sighting: Sighting, degraded: Sequence[str]) -> None:

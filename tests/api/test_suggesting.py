@@ -5,6 +5,7 @@ from urllib.parse import quote
 import pytest
 
 from app.fusion.methods import METHODS
+from app.service import suggesting
 from tests.calls import names, publish, suggest, token_for
 from tests.servers import ADMIN
 
@@ -128,3 +129,16 @@ def test_tag_taken_before_a_file_was_chosen_counts_as_taken(api):
     suggest(api, "u")
     publish(api, "w", "u", ["a", "typed"], suggestion_id=suggest(api, "u", tags=["a", "typed"])["id"])
     assert api.get("/users/u/profile").json()["acceptance_rate"] == 1 / 2
+
+
+def test_two_patches_at_once_keep_each_others_fields(api, monkeypatch):
+    path, rank = f"/suggestions/{suggest(api, 'u')['id']}", suggesting.rank
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(suggesting, "rank", rank)
+        api.patch(path, json={"title": "Rye"}).raise_for_status()
+        return rank(*arguments)
+
+    monkeypatch.setattr(suggesting, "rank", overtaken)
+    api.patch(path, json={"description": "#baking"}).raise_for_status()
+    assert sorted(names(api.get(path).json())) == ["Rye", "baking"]

@@ -13,6 +13,7 @@ from app.service import administering, publishing
 from app.service.keys import Keyring, Role
 from app.storage import statistics, users
 from app.storage.schema import feedback
+from tests.servers import Server
 
 NOBODY = {"Authorization": ""}
 
@@ -31,19 +32,20 @@ def test_nothing_beside_the_pages_is_open(api, path, status):
 
 
 @pytest.mark.parametrize(
-    ("host", "on_terminal", "address"),
-    [("127.0.0.1", False, "127.0.0.1:80"), ("::1", False, "[::1]:80"), ("0.0.0.0", True, "127.0.0.1:80")],
+    ("host", "address"), [("127.0.0.1", "127.0.0.1:80"), ("::1", "[::1]:80"), ("0.0.0.0", "127.0.0.1:80")]
 )
-def test_demo_link_holds_a_token_in_its_fragment(site, host, on_terminal, address):
+def test_demo_link_holds_a_token_in_its_fragment(site, host, address):
     keyring = Keyring.of(site.settings)
-    link = urlsplit(demo_link(keyring, host, 80, on_terminal))
+    link = urlsplit(demo_link(keyring, host, 80))
     assert (link.netloc, link.path, link.query) == (address, "/", "")
     caller = keyring.caller(parse_qs(link.fragment)["token"][0])
     assert (caller.role, caller.user_id) == (Role.BROWSER, DEMO_USER)
 
 
-def test_demo_link_stays_out_of_a_public_servers_log(site):
-    assert demo_link(Keyring.of(site.settings), "0.0.0.0", 80, on_terminal=False) is None
+def test_demo_link_stays_out_of_the_log(tmp_path):
+    with Server(tmp_path / "site", log := tmp_path / "log", encoder="visual-words"):
+        assert "reeltag is at" in log.read_text()
+        assert "token" not in log.read_text().replace(str(tmp_path), "")
 
 
 def test_acceptance_is_summed_by_utc_day(either_site):
