@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from app.errors import InvalidInput
-from app.tags import distinct
+from app.tags import LONGEST_TAG, distinct
 
 R = TypeVar("R", bound=BaseModel)
 MAX_TAGS = 500
@@ -23,7 +23,7 @@ def _in_utc(moment: datetime) -> datetime:
 
 
 Id = Annotated[str, StringConstraints(min_length=1, max_length=256, pattern=_NO_NUL)]
-Tag = Annotated[str, StringConstraints(max_length=500, pattern=_NO_NUL)]
+Tag = Annotated[str, StringConstraints(max_length=LONGEST_TAG, pattern=_NO_NUL)]
 Tags = Annotated[
     list[Tag], Field(max_length=MAX_TAGS), AfterValidator(lambda tags: list(distinct(tags).values()))
 ]
@@ -32,7 +32,8 @@ Title = Annotated[str, StringConstraints(max_length=1_000, pattern=_NO_NUL)]
 Description = Annotated[str, StringConstraints(max_length=100_000, pattern=_NO_NUL)]
 Captions = Annotated[str, StringConstraints(max_length=1_000_000, pattern=_NO_NUL)]
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
-Visibility = Annotated[Label, AfterValidator(lambda value: value.strip().lower())]
+Visibility = Annotated[Label, AfterValidator(lambda value: value.strip().lower() or None)]
+"""A blank states nothing, so it cannot open up a video that is stored as private."""
 
 
 class Record(BaseModel):

@@ -3,10 +3,13 @@
 import unicodedata
 from collections.abc import Iterable
 
+LONGEST_TAG = 500
+"""Characters."""
+
 
 def fold(tag: str) -> str:
     """The form in which tags match: NFKC, case-folded, single spaces, no leading `#`."""
-    return " ".join(unicodedata.normalize("NFKC", tag).casefold().lstrip().lstrip("# ").split())
+    return " ".join(unicodedata.normalize("NFKC", tag).casefold().split()).lstrip("# ")
 
 
 def distinct(tags: Iterable[str]) -> dict[str, str]:

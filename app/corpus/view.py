@@ -220,17 +220,29 @@ class View:
     def spelled(self, tags: Sequence[str]) -> list[str | None]:
         """The viewer's latest spelling of each folded tag, else the site's most common, else `None`."""
         ids = self.lexicon.ids(tags)
-        variants = np.array(
-            [s for tag in ids[self.usage(ids)[0] > 0] for s in self.lexicon.spellings(tag)], int
+        spellings = np.concatenate(
+            [self._site_spellings(ids[self.own_uses(ids) == 0]), self._own_spellings(ids)]
         )
-        counts = self._corpus.by_spelling.count(variants, self._cut)
-        rising = variants[self.best_tags(variants, counts.astype(float), len(variants))][::-1]
-        own = self._corpus.spellings.take(self.own[:500])[1]
-        spellings = np.concatenate([rising, own[np.isin(self.lexicon.tags_of(own), ids)][::-1]])
         chosen = dict(
             zip(self.lexicon.tags_of(spellings).tolist(), self.lexicon.names(spellings), strict=True)
         )
         return [chosen.get(tag) for tag in ids.tolist()]
+
+    def _site_spellings(self, tags: Ints) -> Ints:
+        """The most common last. A video that does not lend a tag does not lend its spelling either."""
+        variants = np.array([spelling for tag in tags for spelling in self.lexicon.spellings(tag)], int)
+        counts = self._corpus.by_spelling.count(variants, self._cut)
+        rare = np.flatnonzero(self._all_uploaders(self.lexicon.tags_of(variants)) < COMMON)
+        at, rows = self._corpus.by_spelling.rows(variants[rare], self._cut)
+        public = self._shared(rows) & (self._audiences[rows] == Audience.PUBLIC)
+        counts[rare] = np.bincount(at[public], minlength=len(rare))
+        return variants[self.best_tags(variants, counts.astype(float), len(variants))][::-1]
+
+    def _own_spellings(self, tags: Ints) -> Ints:
+        """From the viewer's latest video with each tag, the newest last."""
+        places = self.own_tags.firsts[np.isin(self.own_tags.ids, tags)]
+        latest = np.cumsum(self._corpus.spellings.lengths(self.own)).searchsorted(places, "right")
+        return self._corpus.spellings.take(self.own[np.unique(latest)])[1][::-1]
 
     # Text
 

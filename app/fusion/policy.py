@@ -8,7 +8,7 @@ from typing import NamedTuple
 from app.fusion.platforms import ACCEPTS, Platform
 from app.signals.query import Query, Reason, Scored
 from app.signals.text import body_phrases, headline_phrases
-from app.tags import fold
+from app.tags import LONGEST_TAG, fold
 from app.text import ngrams, words
 
 _LONGEST_BLOCKED_PHRASE = 6
@@ -36,7 +36,9 @@ class Policy:
         )
 
     def accepts(self, spellings: Sequence[str]) -> bool:
-        """Whether the platform takes the last of these tags on top of the others."""
+        """Whether reeltag and the platform take the last of these tags on top of the others."""
+        if len(spellings[-1]) > LONGEST_TAG:
+            return False
         return self.platform is None or ACCEPTS[self.platform](spellings)
 
 

@@ -20,6 +20,11 @@ def _fit_for_a_stranger(tag: str) -> bool:
     return is_harmless(tag) and not could_taunt(tag)
 
 
+def _words_or_symbols(tag: str) -> set[str]:
+    """A tag of emoji alone counts as one word. With none, it would pass every rule."""
+    return set(words(tag)) or {tag}
+
+
 def may_offer(query: Query, tags: Sequence[str], supported: Mask) -> Mask:
     """`supported` says, for each tag and each of `SIGNALS`, whether the signal gave the tag.
 
@@ -38,7 +43,7 @@ def may_offer(query: Query, tags: Sequence[str], supported: Mask) -> Mask:
     offered |= (uploaders > 1) & ~pictures_only
 
     written = {*headline_words(query), *body_words(query)}
-    unwritten = {at: set(words(tags[at])) - written for at in np.flatnonzero(~offered).tolist()}
+    unwritten = {at: _words_or_symbols(tags[at]) - written for at in np.flatnonzero(~offered).tolist()}
     others = list(set(chain.from_iterable(unwritten.values())))
     common = view.usage(view.lexicon.ids(others))[1] >= COMMON
     everyday = {word for word, used in zip(others, common.tolist(), strict=True) if used or is_harmless(word)}

@@ -38,6 +38,7 @@ class Described(NamedTuple):
 def publish(site: Site, record: VideoRecord, suggestion_id: str | None = None) -> Published:
     with site.database.revise() as connection:
         suggestion = suggestions.find(connection, suggestion_id) if suggestion_id else None
+        before = videos.find(connection, [record.id]).get(record.id)
         (outcome,) = writing.put(connection, [record])
         if outcome == Outcome.INCOMPLETE:
             raise InvalidInput("A new video needs a user_id.")
@@ -45,8 +46,8 @@ def publish(site: Site, record: VideoRecord, suggestion_id: str | None = None) -
             return Published(outcome)
         video = videos.find(connection, [record.id])[record.id]
         used = list(map(fold, video.tags))
-        if record.tags and outcome != Outcome.UNCHANGED:
-            users.unprefer(connection, video.user_id, "dismissed", used)
+        if added := set(used).difference(map(fold, before.tags if before else ())):
+            users.unprefer(connection, video.user_id, "dismissed", added)
         if suggestion is None:
             return Published(outcome, "expired" if suggestion_id else None)
         if suggestion.request.user_id != video.user_id:

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 from app.corpus.view import View
@@ -129,6 +130,17 @@ def subscribe(site: Site, user_id: str, channel_ids: Sequence[str]) -> None:
         users.replace_subscriptions(connection, user_id, channel_ids)
 
 
+def _drop_withdrawn(mirror: Mirror, user_id: str, records: Sequence[dict[str, Any]]) -> None:
+    """Of the tags once shown, keep those that the user may still see: others' videos may have gone since."""
+    with mirror.current() as knowledge:
+        view = View(knowledge.corpus, user_id)
+        tags = list({tag for record in records for tag in record["shown"]})
+        ids = view.lexicon.ids(tags)
+        visible = set(compress(tags, view.usage(ids)[0] + view.own_uses(ids) > 0))
+    for record in records:
+        record["shown"] = [tag for tag in record["shown"] if tag in visible]
+
+
 def export(mirror: Mirror, user_id: str) -> dict[str, Any]:
     """All that is held on a user. Keyframes are JPEG in base64."""
     known = profile(mirror, user_id)
@@ -143,7 +155,7 @@ def export(mirror: Mirror, user_id: str) -> dict[str, Any]:
             frames = reels.keyframes_of(connection, held[reel_id]) if reel_id in held else []
             return {"keyframes": [{"seconds": f.seconds, "jpeg": b64encode(f.jpeg).decode()} for f in frames]}
 
-        return {
+        held_on_user: dict[str, Any] = {
             "user_id": user_id,
             "videos": [
                 v.record().model_dump(mode="json", exclude_none=True) | keyframes(v.reel_id) for v in stored
@@ -155,3 +167,5 @@ def export(mirror: Mirror, user_id: str) -> dict[str, Any]:
             "feedback": users.feedback_of(connection, user_id),
             "suggestions": [keyframes(one.pop("reel_id")) | one for one in asked],
         }
+    _drop_withdrawn(mirror, user_id, [*held_on_user["feedback"], *held_on_user["suggestions"]])
+    return held_on_user

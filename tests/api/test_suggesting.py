@@ -142,3 +142,37 @@ def test_two_patches_at_once_keep_each_others_fields(api, monkeypatch):
     monkeypatch.setattr(suggesting, "rank", overtaken)
     api.patch(path, json={"description": "#baking"}).raise_for_status()
     assert sorted(names(api.get(path).json())) == ["Rye", "baking"]
+
+
+def test_editing_an_old_video_does_not_bring_a_dismissed_tag_back(api):
+    publish(api, "v", "u", ["old"])
+    api.put("/users/u/dismissed/old").raise_for_status()
+    publish(api, "v", "u", ["old", "new"], title="A better title")
+    assert names(suggest(api, "u")) == ["new"]
+
+
+def test_blank_visibility_leaves_a_private_video_private(api):
+    publish(api, "v", "u", ["secret"], "private")
+    publish(api, "v", "u", ["secret"], " ")
+    assert api.get("/videos/v").json()["visibility"] == "private"
+
+
+def test_export_holds_no_tag_that_its_owner_has_since_hidden(api):
+    publish(api, "v", "band", ["secret gig"])
+    publish(api, "w", "band", ["tour"])
+    api.put("/users/fan/subscriptions", json={"channels": ["band"]})
+    offered = suggest(api, "fan")
+    assert sorted(names(offered)) == ["secret gig", "tour"]
+    publish(api, "own", "fan", ["mine"], suggestion_id=offered["id"])
+    publish(api, "v", "band", ["secret gig"], "private")
+    held = api.get("/users/fan/export").json()
+    assert [record["shown"] for record in held["suggestions"] + held["feedback"]] == [["tour"], ["tour"]]
+
+
+def test_no_tag_is_offered_that_is_too_long_to_confirm(api):
+    assert names(suggest(api, "u", title="Tokyo", description="東" * 501, limit=100)) == ["Tokyo"]
+
+
+def test_any_white_space_between_leading_hashes_is_dropped(api):
+    publish(api, "v", "u", ["#\t#", "#\u00a0#cat", "#\n#cat", "cat"])
+    assert api.get("/videos/v").json()["tags"] == ["cat"]

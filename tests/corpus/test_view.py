@@ -90,3 +90,16 @@ def test_tags_are_shown_in_the_own_spelling_else_the_most_common():
     corpus = corpus_of(("a", "NEW YORK"), ("b", "New York"), ("c", "New York"), ("a", "Ｎew york"))
     assert View(corpus, "a").spelled(["new york", "unknown"]) == ["Ｎew york", None]
     assert View(corpus, "z").spelled(["new york"]) == ["New York"]
+
+
+def test_own_spelling_is_found_however_long_ago_it_was_used():
+    corpus = corpus_of(
+        ("a", "x,NEW YORK"), ("a", "New York"), *[("a", "x"), ("a", "")] * 300, ("b", "new york")
+    )
+    assert View(corpus, "a").spelled(["new york", "x"]) == ["New York", "x"]
+
+
+def test_unstated_video_lends_a_spelling_only_with_its_tag():
+    uploads = [("a", "Rare"), *[("b", "RaRe", {"audience": Audience.UNSTATED})] * 2]
+    assert View(corpus_of(*uploads), "z").spelled(["rare"]) == ["Rare"]
+    assert View(corpus_of(*uploads, ("c", "rare")), "z").spelled(["rare"]) == ["RaRe"]

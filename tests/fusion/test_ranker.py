@@ -110,3 +110,9 @@ def test_reasons_name_the_evidence():
     assert reasons["Rye"] == ["in the title"]
     assert len(reasons["bread"]) == 1
     assert reasons["bread"][0].startswith("you used it on 7 of your")
+
+
+def test_tag_without_words_is_held_to_the_rules_on_strangers():
+    corpus = corpus_of(*[("rook", "chess,🖕", {"title": "chess openings"})] * 3, ("pawn", "chess"))
+    assert "🖕" not in ranked(corpus, title="chess openings")
+    assert "🖕" in ranked(corpus, "rook", title="chess openings")
