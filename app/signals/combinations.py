@@ -5,7 +5,7 @@ from itertools import permutations
 
 from app.signals.history import recent
 from app.signals.query import Query, Reason, Scored, once, top_texts
-from app.signals.text import title
+from app.signals.text import headline_source, title
 
 _KEY_PHRASES = 5
 _AFFIXES = 4
@@ -40,4 +40,4 @@ def combinations(query: Query) -> Scored:
         for key, chance in keys:
             if set(key.split()).isdisjoint(template.split()):
                 scores[template.replace("\0", key)] += chance * min(weight, 1) * 0.5
-    return top_texts(scores, lambda _: Reason("built from words of the title"))
+    return top_texts(scores, lambda _: Reason(f"built from words of {headline_source(query)}"))

@@ -1,5 +1,7 @@
 """Tags that go with other tags."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from app.arrays import Floats, Ints
@@ -7,22 +9,25 @@ from app.corpus.columns import tally
 from app.corpus.view import View
 from app.signals.ballot import Ballot, one_voice_each
 from app.signals.history import recent
-from app.signals.query import Query, Reason, Scored, once, top
-from app.signals.text import title
+from app.signals.query import Query, Reason, Scored, counted, once, top
+from app.signals.text import headline_source, title
 from app.tags import fold
 
 _MOST_POSTINGS = 5_000
 _MOST_VIDEOS = 100
+Wording = Callable[[str], str]
+"""Gives the reason for a tag that goes with this one."""
 
 
-def _goes_with(view: View, tag: int, seeds: Ints, wording: str) -> Reason:
+def _goes_with(view: View, tag: int, seeds: Ints, wording: Wording, count_own: bool = False) -> Reason:
     """Name the seed that shares most videos with the tag."""
     at, rows = view.rows_with(seeds)
     shared = np.isin(rows, view.rows_with(np.array([tag]))[1]) & (seeds[at] != tag)
+    shared &= count_own | ~view.is_own(rows)
     if not shared.any():
-        return Reason("other videos of the site have it too")
+        return Reason(f"used on {counted(view.usage(np.array([tag]))[0][0], 'video')} of the site")
     seed = seeds[view.best_tags(seeds, np.bincount(at[shared], minlength=len(seeds)).astype(float), 1)]
-    return Reason(wording.format(view.lexicon.names(seed)[0]))
+    return Reason(wording(view.lexicon.names(seed)[0]))
 
 
 @once
@@ -34,12 +39,11 @@ def cooccurrence(query: Query) -> Scored:
     tags, votes = view.votes(*tally(rows, uses[at]))
     favourites = seeds[view.best_tags(seeds, uses, 20)]
     scores = votes / max(view.size * len(view.own), 1)
-    return top(
-        view, tags, scores, lambda at: _goes_with(view, tags[at], favourites, "goes with your tag “{}”")
-    )
+    wording = "goes with your tag “{}”".format
+    return top(view, tags, scores, lambda at: _goes_with(view, tags[at], favourites, wording, count_own=True))
 
 
-def companions(view: View, seeds: Ints, weights: Floats, wording: str) -> Scored:
+def companions(view: View, seeds: Ints, weights: Floats, wording: Wording) -> Scored:
     """The tags of the videos that best match the seeds. Rare seeds count more, and the work is bounded."""
     if not seeds.any():
         return Scored()
@@ -60,7 +64,7 @@ def related(query: Query) -> Scored:
     """What other uploaders put beside this uploader's recent tags."""
     habits = recent(query)
     seeds = query.view.lexicon.ids(habits.tags[:20])
-    return companions(query.view, seeds, habits.scores[:20], "others use it with your tag “{}”")
+    return companions(query.view, seeds, habits.scores[:20], "others use it with your tag “{}”".format)
 
 
 @once
@@ -68,11 +72,12 @@ def with_title(query: Query) -> Scored:
     """What other uploaders put beside the tags that the title holds."""
     phrases = title(query)
     seeds = query.view.lexicon.ids(phrases.tags[:20])
-    return companions(query.view, seeds, phrases.scores[:20], "goes with “{}”, from the title")
+    source = headline_source(query)
+    return companions(query.view, seeds, phrases.scores[:20], lambda tag: f"goes with “{tag}”, from {source}")
 
 
 @once
 def chosen(query: Query) -> Scored:
     """What other uploaders put beside the tags chosen so far."""
     seeds = query.view.lexicon.ids(map(fold, query.form.tags))
-    return companions(query.view, seeds, np.ones(len(seeds)), "goes with “{}”, which you chose")
+    return companions(query.view, seeds, np.ones(len(seeds)), "goes with “{}”, which you chose".format)

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.arrays import Floats, Ints
 from app.corpus.columns import Tally
-from app.signals.query import DEPTH, Query, Reason, Scored, counted, once
+from app.signals.query import DEPTH, Query, Reason, Scored, once
 
 RECENT = 100
 """Own uploads that are compared with a new one."""
@@ -50,14 +50,18 @@ def _shares(query: Query, votes: Tally, total: float, reason: Callable[[Ints], s
 @once
 def history(query: Query) -> Scored:
     """Henter 3.3: the share of the uploader's videos that have the tag."""
-    view, videos = query.view, counted(len(query.view.own), "video")
+    view = query.view
     votes, total = view.own_tags, float(len(view.own))
     if query.form.channel:
         (at, used), weights = view.tags_of(view.own), _channel_weights(query)
         votes, total = Tally.of(used, weights[at]), weights.sum()
-    return _shares(
-        query, votes, total, lambda tag: f"you used it on {view.own_uses(tag)[0]:,.0f} of your {videos}"
-    )
+
+    def reason(tag: Ints) -> str:
+        if len(view.own) == 1:
+            return "you used it on your last video"
+        return f"you used it on {view.own_uses(tag)[0]:,.0f} of your {len(view.own):,} videos"
+
+    return _shares(query, votes, total, reason)
 
 
 @once
@@ -66,8 +70,13 @@ def recent(query: Query) -> Scored:
     at, used = query.view.tags_of(rows)
 
     def reason(tag: Ints) -> str:
-        if len(rows) == 1:
-            return "you used it on your last video"
-        return f"you used it on {(used == tag).sum()} of your last {len(rows)} videos"
+        uses, videos, where = at[used == tag], len(rows), ""
+        if (rows != query.view.own[:videos]).any():  # the form's channel comes first
+            videos, where = query.view.in_channel(rows, query.form.channel).sum(), " in this channel"
+            if (uses >= videos).all():
+                return "you used it on another of your channels"
+        if videos == 1:
+            return f"you used it on your last video{where}"
+        return f"you used it on {(uses < videos).sum()} of your last {videos} videos{where}"
 
     return _shares(query, Tally.of(used, weights[at]), weights.sum(), reason)

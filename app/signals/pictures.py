@@ -77,4 +77,12 @@ def with_seen(query: Query) -> Scored:
     shown = vocabulary(query), seen_tags(query)
     ids = query.view.lexicon.ids(tag for scored in shown for tag in scored.tags[:30])
     seeds, strengths = tally(ids, np.concatenate([scored.scores[:30] for scored in shown]))
-    return companions(query.view, seeds, strengths, "goes with “{}”, which is in the picture")
+
+    def wording(seed: str) -> str:
+        """Only the vocabulary is vetted. A tag of the site may be a lookalike's name, or an insult."""
+        vetted = seed in vocabulary(query).tags
+        return (
+            f"goes with “{seed}”, which is in the picture" if vetted else "goes with what is in the picture"
+        )
+
+    return companions(query.view, seeds, strengths, wording)

@@ -38,6 +38,10 @@ def headline(query: Query) -> str:
     return " ".join(name.split())[:_TITLE_CHARACTERS] if regex.search(r"\p{L}{2}", name) else ""
 
 
+def headline_source(query: Query) -> str:
+    return "the title" if query.form.title.strip() else "the file name"
+
+
 @once
 def body(query: Query) -> str:
     """The start of the description and of the captions, without links and timings."""
@@ -113,9 +117,9 @@ def title(query: Query) -> Scored:
     marked = np.fromiter(map(hashtags(headline(query)).__contains__, tags), float)
     appears, taken = _tagging_rates(query.view, tags)
     prior = 0.15 / shape["length"] ** 1.5 + 0.15 * shape["opens"] * shape["closes"] + 0.1 * marked
-    where = "in the title" if query.form.title.strip() else "in the file name"
+    where = f"in {headline_source(query)}"
     reasons = [
-        f"{where}, and a tag on {counted(count, 'video')} with it in theirs" if count > 1 else where
+        f"{where}; {counted(count, 'video')} have it as a tag and in their title" if count > 1 else where
         for count in taken.tolist()
     ]
     prior += 0.1 * (shape["name_edges"] == 2) * (shape["capitals"] == 1)
