@@ -62,6 +62,7 @@ def laid_out(
     where: str, fields: dict[str, object], layout: Layout, options: Options, folder: Path | None
 ) -> Iterator[Row]:
     """A table's row or a plain JSON object: a video or a subscription, as its layout says."""
+    fields = {name: value for name, value in fields.items() if value == value}  # pandas writes a gap as NaN
     if "id" not in layout.fields and "channel_id" in layout.fields:
         yield subscription(where, fields, options)
         return

@@ -175,3 +175,11 @@ def test_youtube_subscriptions_are_read(load):
 def test_reply_without_tags_is_refused_since_it_would_clear_stored_ones(load, reply, cause):
     with pytest.raises(InvalidInput, match=cause):
         load("reply.json", lines(reply))
+
+
+def test_nan_is_a_gap_and_not_a_name(load):
+    gap = float("nan")
+    gaps = dict.fromkeys(["title", "published_at", "channel"], gap)
+    video, ownerless = load("a.jsonl", lines(VIDEO | gaps, VIDEO | {"user_id": gap}))
+    assert video == VideoRecord(**VIDEO)
+    assert "names no account" in ownerless.cause
