@@ -7,7 +7,7 @@ from itertools import compress
 from typing import Any
 
 from app.corpus.view import View
-from app.errors import TooLarge
+from app.errors import InvalidInput, TooLarge
 from app.fusion.similar_users import standing_traits
 from app.service.mirror import Mirror
 from app.service.site import Site
@@ -114,6 +114,8 @@ def complete(mirror: Mirror, user_id: str, prefix: str, limit: int) -> list[Coun
 
 
 def prefer(site: Site, user_id: str, kind: Preference, tag: str) -> None:
+    if not fold(tag):
+        raise InvalidInput("The tag is empty. Send more than spaces and `#`.")
     with site.database.write() as connection:
         users.prefer(connection, user_id, kind, distinct([tag]))
         if len(getattr(users.preferences_of(connection, user_id), kind)) > MOST_PREFERENCES[kind]:

@@ -69,13 +69,18 @@ def _thesis_precisions(model: Model, checked: Sequence[Replayed]) -> dict[str, f
     }
 
 
+def _ties(newest: Sequence[Upload]) -> str:
+    tied = sum(upload.video.time == newest[0].video.time for upload in newest)
+    return f" {tied:,} share one published_at, so give each its own time." if tied >= LEAST_FITTED else ""
+
+
 def train(archive: Archive, current: Model, threads: int, progress: Progress) -> Outcome:
     older, newest = split(archive.uploads, current.fitted_until)
     if len(older) < LEAST_FITTED or len(newest) < LEAST_CHECKED:
         return Outcome(
             f"Too little data, so the current model stays. Training needs {LEAST_FITTED} tagged uploads "
             f"to fit to and {LEAST_CHECKED} later ones to check on; "
-            f"there are {len(older)} and {len(newest)}."
+            f"there are {len(older)} and {len(newest)}.{_ties(newest)}"
         )
     replayed: list[Replayed] = []
     for uploads, thin in ((older, True), (newest, False)):

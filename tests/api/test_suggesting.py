@@ -176,3 +176,8 @@ def test_no_tag_is_offered_that_is_too_long_to_confirm(api):
 def test_any_white_space_between_leading_hashes_is_dropped(api):
     publish(api, "v", "u", ["#\t#", "#\u00a0#cat", "#\n#cat", "cat"])
     assert api.get("/videos/v").json()["tags"] == ["cat"]
+
+
+def test_empty_tag_cannot_be_pinned(api):
+    reply = api.put("/users/u/pinned/%23%20")
+    assert (reply.status_code, reply.json()["detail"][:17]) == (422, "The tag is empty.")

@@ -41,6 +41,12 @@ def test_too_little_data_keeps_the_model_and_says_so(site, tmp_path):
     assert "Too little data" in report["message"]
 
 
+def test_uploads_of_one_date_are_named_as_the_cause(site, tmp_path):
+    rows = [row | {"published_at": "2020-01-01"} for row in tagging_log(60)]
+    import_files(site, [write_log(tmp_path / "log.jsonl", rows)], quiet)
+    assert "60 share one published_at" in retraining.retrain(site, quiet)["message"]
+
+
 def test_check_uses_only_uploads_that_no_model_was_fitted_to(filled):
     uploads = retraining.load_archive(filled, quiet).uploads
     for after in (-np.inf, uploads[85].video.time):
