@@ -21,7 +21,7 @@ from app.training.fitting import Examples, weighted_rounds
 from app.training.grid import average_precision
 from app.training.replay import replay
 
-FITTED, CHECKED = 1_500, 600
+FITTED, CHECKED = 1_200, 600
 GROUPS = {
     "all of the history": ["history", "recent", "own-text", "own-lookalikes", "patterns"],
     "all of the pictures": [
@@ -38,7 +38,7 @@ GROUPS = {
 def rounds_of(folder: Path):
     with open_site(Settings(data_dir=folder)) as site:
         archive = load_archive(site, lambda message: None, FITTED + CHECKED)
-    older = list(replay(archive, archive.uploads[:-CHECKED], 2, thin=True))
+    older = list(replay(archive, archive.uploads[:-CHECKED], 1, thin=True))
     newer = list(replay(archive, archive.uploads[-CHECKED:], 2, thin=False))
     rounds = list(weighted_rounds(older + newer))
     fitted = sum(len(upload.rounds) for upload in older)
@@ -58,7 +58,7 @@ def without(rounds, signals):
 def figures(sites, signals):
     """P@5 on each site, and the mean over the sites of the average precision."""
     fitted = Examples([one for older, _ in sites for one in without(older, signals)])
-    trees = fitted.boosted(100, 31, 0.13, threads=1)
+    trees = fitted.boosted(70, 24, 0.17, threads=1)
     at_five, average = [], []
     for _, newer in sites:
         checked = Examples(list(without(newer, signals)))

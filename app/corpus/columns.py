@@ -15,6 +15,12 @@ def spans(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     return positions, np.arange(len(positions)) + (stops - np.cumsum(lengths))[positions]
 
 
+def places(positions: Ints) -> Ints:
+    """For the rising positions that `spans` gives, how far into its range each entry lies."""
+    into: Ints = np.arange(len(positions)) - positions.searchsorted(positions)
+    return into
+
+
 def tally(ids: Ints, weights: Floats | Ints | None = None) -> tuple[Ints, Floats]:
     """The distinct ids in rising order, each with the sum of its (positive) weights."""
     if len(ids) and len(ids) * 20 > ids.max():  # dense enough that counting beats sorting

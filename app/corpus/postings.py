@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.arrays import Ints
-from app.corpus.columns import spans
+from app.corpus.columns import places, spans
 
 _ROW_BITS = 31
 ALL_ROWS = (1 << _ROW_BITS) - 1
@@ -45,7 +45,7 @@ class Postings:
     def compact(self) -> None:
         keys = _merged(self._base, self._tail)
         if len(self._gone):
-            repeats = np.arange(len(self._gone)) - self._gone.searchsorted(self._gone)
+            repeats = places(self._gone)
             keys = np.delete(keys, keys.searchsorted(self._gone) + repeats)
         self._base = keys
         self._tail = self._gone = np.zeros(0, np.int64)

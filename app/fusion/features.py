@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.arrays import Floats, Ints
-from app.corpus.columns import look_up
+from app.corpus.columns import look_up, places
 from app.corpus.terms import Field
 from app.fusion.candidates import Candidates
 from app.fusion.word_features import of_words
@@ -96,7 +96,7 @@ def _of_habits(query: Query, ids: Ints, spaces: Ints) -> Columns:
         return {}
     tags, latest, inverse, uses = np.unique(used, True, True, True)
     sizes = np.bincount(at)
-    place = np.arange(len(at)) - (np.cumsum(sizes) - sizes)[at] + 1.0
+    place = places(at) + 1.0
     from_title = _from_title(query, rows, at, view.lexicon.names(used))
     chosen = np.isin(used, view.lexicon.ids(map(fold, query.form.tags)))
     with_chosen = np.zeros(len(tags))

@@ -1,6 +1,6 @@
 """Everything that training fits."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -34,7 +34,6 @@ class Weights(NamedTuple):
     similar_users: Floats
     site: Floats
     own_uploads: int
-    similar_uploads: int
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,10 @@ class Model:
     uploaders: Mapping[str, Uploader] = field(default_factory=dict)
     trees: Trees | None = None
     """Corrections to the shipped ranker."""
+    ranker_is_personal: bool = True
+    """False if the ranker checked better with the default weights in its sum than with the fitted ones."""
+    offsets: Sequence[float] = (0.0, 0.0)
+    """Added to the log-odds of a first and of a later upload, to calibrate scores for this site."""
     fitted_until: float = -np.inf
     """The time of the newest upload that any part was fitted to."""
 
@@ -84,7 +87,10 @@ class Model:
         if known := self.uploaders.get(user):
             own = pulled(shared, personal.OWN_PRIOR * self._stiffness, known.experience.products)
         own_uploads = known.experience.uploads if known else 0
-        return Weights(own, shared, self.site_weights, own_uploads, sum(peer.uploads for peer in peers))
+        return Weights(own, shared, self.site_weights, own_uploads)
+
+    def ranker_weights(self, user: str, traits: Floats) -> Floats:
+        return self.weights(user, traits).own if self.ranker_is_personal else DEFAULT_WEIGHTS
 
     def mix_of_similar_users(self, user: str, traits: Floats) -> Mix:
         """Henter 4.8.3: the nearest of five users has five votes, the farthest one."""

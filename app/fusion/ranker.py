@@ -1,10 +1,10 @@
 """The default method: trees turn each candidate's evidence into the chance that it is taken."""
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from app.arrays import Floats
-from app.fusion.candidates import candidates
+from app.fusion.candidates import Candidates, candidates
 from app.fusion.features import features, with_weighted_sum
 from app.fusion.model import Model
 from app.fusion.similar_users import standing_traits
@@ -41,24 +41,23 @@ def chances(columns: Features, corrections: Trees | None, say: float | Floats, t
     return np.maximum(learned, say * columns["vocabulary"]) if "vocabulary" in columns else learned
 
 
+def _ordered(found: Candidates, scores: Floats, weights: Floats) -> Scored:
+    best = np.argsort(-scores, kind="stable")[: (scores > 0).sum()]
+    tags = [found.tags[at] for at in best.tolist()]
+    return Scored(tags, scores[best], lambda at: found.reasons(best[at], weights))
+
+
 def ranker(query: Query, model: Model) -> Scored:
     found = candidates(query)
     if not found.tags:
         return Scored()
-    weights = model.weights(query.view.viewer, standing_traits(query)).own
+    weights = model.ranker_weights(query.view.viewer, standing_traits(query))
     columns = with_weighted_sum(features(query, found), found.scores, weights)
     scores = chances(columns, model.trees, starter_say(query) if "vocabulary" in columns else 0)
-    best = np.argsort(-scores, kind="stable")
-    return Scored(
-        [found.tags[at] for at in best.tolist()], scores[best], lambda at: found.reasons(best[at], weights)
-    )
+    return _ordered(found, expit(logit(scores) + model.offsets[len(query.view.own) > 0]), weights)
 
 
 def personal_sum(query: Query, model: Model) -> Scored:
     found = candidates(query)
     weights = model.weights(query.view.viewer, standing_traits(query)).own
-    totals = found.scores @ weights
-    best = np.argsort(-totals, kind="stable")[: (totals > 0).sum()]
-    return Scored(
-        [found.tags[at] for at in best.tolist()], totals[best], lambda at: found.reasons(best[at], weights)
-    )
+    return _ordered(found, found.scores @ weights, weights)

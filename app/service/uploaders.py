@@ -30,11 +30,9 @@ class Counted:
 
 @dataclass(frozen=True)
 class Basis:
-    """What a user's weights rest on: the weights that they start from, and the uploads behind each."""
+    """What a user's weights rest on: their own uploads, and the weights that they start from."""
 
     own_uploads: int
-    similar_users_uploads: int
-    site_uploads: int
     similar_users_weights: dict[str, float]
     site_weights: dict[str, float]
 
@@ -80,7 +78,7 @@ def profile(mirror: Mirror, user_id: str) -> Profile:
             _spelled(view, recent(query).tags[:20]),
             view.subscriptions,
             own,
-            Basis(weights.own_uploads, weights.similar_uploads, knowledge.model.site.uploads, similar, site),
+            Basis(weights.own_uploads, similar, site),
             list(dismissed.values()),
             list(pinned.values()),
             acceptance.rate,

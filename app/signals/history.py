@@ -5,12 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from app.arrays import Floats, Ints
-from app.corpus.columns import Tally
+from app.corpus.columns import Tally, places
 from app.signals.query import DEPTH, Query, Reason, Scored, once
 
 RECENT = 100
 """Own uploads that are compared with a new one."""
 _OTHER_CHANNEL = 0.1
+_HALFWAY_PLACE = 25  # tuned on the ends of the train files of youtube-2020 and channels-2023
 
 
 def _channel_weights(query: Query) -> Floats:
@@ -66,6 +67,7 @@ def history(query: Query) -> Scored:
 
 @once
 def recent(query: Query) -> Scored:
+    """The tags of the latest uploads. Uploaders repeat the start of a list more than its end."""
     rows, weights = habits(query)
     at, used = query.view.tags_of(rows)
 
@@ -79,4 +81,6 @@ def recent(query: Query) -> Scored:
             return f"you used it on your last video{where}"
         return f"you used it on {(uses < videos).sum()} of your last {videos} videos{where}"
 
-    return _shares(query, Tally.of(used, weights[at]), weights.sum(), reason)
+    return _shares(
+        query, Tally.of(used, weights[at] / (1 + places(at) / _HALFWAY_PLACE)), weights.sum(), reason
+    )

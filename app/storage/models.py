@@ -69,6 +69,8 @@ def add(connection: Connection, model: Model, report: dict[str, Any]) -> int:
         "by_rank": model.by_rank,
         "site": [model.site.uploads, model.site.products.tolist()],
         "trees": model.trees.text if model.trees else None,
+        "ranker_is_personal": model.ranker_is_personal,
+        "offsets": model.offsets,
         "fitted_until": model.fitted_until,
     }
     row = {
@@ -115,5 +117,7 @@ def active(connection: Connection) -> Model:
         unpack.experience(*stored["site"]),
         {user: unpack.uploader(data) for user, data in connection.execute(users)},
         Trees(stored["trees"]) if stored["trees"] else None,
+        stored["ranker_is_personal"],
+        stored["offsets"],
         stored["fitted_until"],
     )

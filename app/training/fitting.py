@@ -16,6 +16,7 @@ from app.training.grid import GRID, best_mix, best_rule
 from app.training.replay import Replayed, Round
 
 _STAGES = 6
+_LIKELY = 0.05
 # Tuned on the ends of the train files of youtube-2020, youtube-2025 and channels-2023.
 _TREE_OPTIONS = {
     "objective": "binary",
@@ -95,6 +96,17 @@ class Examples:
         self.importance = np.concatenate([one.importance for one, _ in rounds])
         self.say = np.repeat([one.say for one, _ in rounds], np.diff(self.bounds))
         self.columns = dict(zip(self.names, self.table.T, strict=True))
+
+    def offsets(self, chances: Floats) -> list[float]:
+        """For first and later uploads, the shift of the log-odds that fits the likely candidates best.
+
+        One Newton step, damped so that a few uploads shift little.
+        """
+        returning = self.columns["own_videos"] > 0
+        weights = self.importance * (chances > _LIKELY)
+        errors = np.bincount(returning, weights * (self.taken - chances), 2)
+        curvature = np.bincount(returning, weights * chances * (1 - chances), 2)
+        return [float(offset) for offset in errors / (curvature + 30)]
 
     def boosted(
         self, rounds: int, leaves: int, rate: float, threads: int, on_top_of: Trees | None = None

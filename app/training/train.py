@@ -50,7 +50,7 @@ def rounds_for(uploads: int, budget: int = SAMPLE) -> int:
 
 
 def _ranker_precision(model: Model, checked: Sequence[Replayed], threads: int) -> float:
-    rounds = [(one, model.weights(up.user, up.standing_traits).own) for up in checked for one in up.rounds]
+    rounds = [(one, model.ranker_weights(up.user, up.standing_traits)) for up in checked for one in up.rounds]
     if not rounds:
         return 0
     examples = Examples(rounds)
@@ -92,14 +92,20 @@ def train(archive: Archive, current: Model, threads: int, progress: Progress) ->
 
     progress("Fitting weights")
     new = with_thesis_weights(with_experience(Model(fitted_until=fitted[-1].time), fitted), fitted)
-    options = [replace(new, trees=current.trees)]
-    if len(fitted) >= _LEAST_FOR_TREES and (rounds := list(weighted_rounds(fitted))):
+    options = [replace(new, trees=current.trees, ranker_is_personal=personal) for personal in (True, False)]
+    rounds = list(weighted_rounds(fitted))
+    examples = Examples(rounds) if rounds and len(fitted) >= _LEAST_FOR_TREES else None
+    if examples:
         progress("Fitting the ranker")
-        options.insert(0, replace(new, trees=Examples(rounds).boosted(80, 24, 0.06, threads, shipped())))
+        options.insert(0, replace(new, trees=examples.boosted(80, 24, 0.06, threads, shipped())))
 
     progress("Checking on the newest uploads")
     precisions = [_ranker_precision(option, checked, threads) for option in options]
     new = options[int(np.argmax(precisions))]
+    if examples:  # offsets change no order, so the check holds
+        new = replace(
+            new, offsets=examples.offsets(chances(examples.columns, new.trees, examples.say, threads))
+        )
     before = _thesis_precisions(current, checked) | {"ranker": _ranker_precision(current, checked, threads)}
     after = _thesis_precisions(new, checked) | {"ranker": max(precisions)}
     figures = {name: {"current": round(before[name], 4), "new": round(after[name], 4)} for name in before}

@@ -40,4 +40,4 @@ def test_newcomer_starts_from_similar_users():
     weights = model_of(crowd).weights("new", traits(4))
     assert abs(weights.site[CHANNEL] - 0.5) < 0.02
     assert weights.own[CHANNEL] > 0.8
-    assert (weights.own_uploads, weights.similar_uploads) == (0, 600)
+    assert weights.own_uploads == 0

@@ -36,7 +36,7 @@ function weightBars({ weights, weights_basis: basis }) {
     ),
     note(
       `The stroke marks the site's weight. These rest on ${counted(basis.own_uploads, "upload")} of this user, `,
-      `${counted(basis.similar_users_uploads, "upload")} of similar users and ${counted(basis.site_uploads, "upload")} of the site.`,
+      "and start from the weights of similar users.",
     ),
   );
 }
