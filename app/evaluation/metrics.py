@@ -46,9 +46,11 @@ def _of_each(judged: Sequence[Judged]) -> dict[str, Floats]:
 def measure(judged: Sequence[Judged], uploaders: Sequence[str]) -> dict[str, float]:
     """Each mean, and under `NAME ±` half of its 95% interval.
 
-    One uploader's videos are alike, so the standard error is clustered by uploader.
+    One uploader's videos are alike, so the standard error is clustered by uploader, if there are several.
     """
-    _, cluster = np.unique(uploaders, return_inverse=True)
+    cluster = (
+        np.unique(uploaders, return_inverse=True)[1] if len(set(uploaders)) > 1 else np.arange(len(judged))
+    )
     clusters = cluster.max() + 1
     figures = {"videos": float(len(judged))}
     for name, values in _of_each(judged).items():

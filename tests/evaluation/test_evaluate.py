@@ -28,7 +28,7 @@ def test_metrics_of_a_worked_example():
     assert figures["nDCG"] == approx(
         (1 + 1 / 2) / (1 + 1 / np.log2(3) + 1 / 2 + 1 / np.log2(5)) / 2, abs=1e-4
     )
-    assert figures["P@1 ±"] == approx(1.96 * 0.5)
+    assert figures["P@1 ±"] == measure([hit_miss_hit, nothing], ["u", "u"])["P@1 ±"] == approx(1.96 * 0.5)
     assert calibration([hit_miss_hit])["ECE"] == approx((0.8 + 0.8) / 3, abs=1e-4)
 
 
