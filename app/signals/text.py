@@ -35,7 +35,8 @@ def headline(query: Query) -> str:
         return query.form.title[:_TITLE_CHARACTERS]
     name = _CAMERA_NAME.sub(" ", regex.sub(r"[_.+]", " ", PureWindowsPath(query.form.filename).stem))
     name = name if " " in name.strip() else name.replace("-", " ")
-    return " ".join(name.split())[:_TITLE_CHARACTERS] if regex.search(r"\p{L}{2}", name) else ""
+    telling = regex.search(r"\p{L}{2}", name) and not FUNCTION_WORDS.issuperset(fold(name).split())
+    return " ".join(name.split())[:_TITLE_CHARACTERS] if telling else ""
 
 
 def headline_source(query: Query) -> str:

@@ -69,6 +69,7 @@ def test_captions_give_known_tags_without_their_timings():
         ("GX010123.MP4", ""),
         ("Screen Recording 2024-05-01 at 10.22.31.mov", ""),
         ("clip.mp4", ""),
+        ("my-video.mp4", ""),
         ("3f9a2c71d0.jpg", ""),
         ("C:\\fakepath\\sourdough_baking_final_1080p.mp4", "sourdough baking"),
         ("my-garden-tour.webm", "my garden tour"),
