@@ -31,7 +31,9 @@ def video(
 ) -> Iterator[Row]:
     """A video whose `media` is named relative to `folder`. Bad media does not cost it its tags."""
     checked = {**fields, "user_id": _owner(fields, options), "media": None}
-    if checked.get("tags") is None:
+    if options.columns.get("tags") == "":  # left out on purpose, so stored tags stay
+        checked["tags"] = None
+    elif checked.get("tags") is None:
         checked["tags"] = []
     fault = None
     if folder and (name := fields.get("media")):
