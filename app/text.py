@@ -1,7 +1,6 @@
 """Words and phrases, in scripts with and without spaces."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from zlib import crc32
 
@@ -59,13 +58,12 @@ def hashes(texts: Iterable[str]) -> Ints:
     return np.fromiter(map(crc32, map(str.encode, texts)), np.int64)
 
 
-@lru_cache(maxsize=100_000)
-def _word_hashes(tag: str) -> tuple[int, ...]:
-    return tuple(map(crc32, map(str.encode, words(tag))))
+def hashes_by_group(groups: Sequence[Collection[str]]) -> tuple[Ints, Ints]:
+    """For every text of every group: the group's position, and the text's hash."""
+    positions = np.arange(len(groups)).repeat(np.fromiter(map(len, groups), np.int64))
+    return positions, hashes(chain.from_iterable(groups))
 
 
-def word_hashes(tags: Sequence[str]) -> tuple[Ints, Ints]:
-    """For every word of every tag: the tag's position, and the word's hash."""
-    each = list(map(_word_hashes, tags))
-    positions = np.repeat(np.arange(len(each)), np.fromiter(map(len, each), np.int64))
-    return positions, np.fromiter(chain.from_iterable(each), np.int64)
+def word_hashes(tags: Iterable[str]) -> tuple[Ints, Ints]:
+    """For every word of every folded tag: the tag's position, and the word's hash."""
+    return hashes_by_group(list(map(words, tags)))

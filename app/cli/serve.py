@@ -15,13 +15,12 @@ def serve(
     demo: Annotated[bool, Option("--demo", help="Print the signed-in demo link even into a log.")] = False,
 ) -> None:
     """Run the service. Unless REELTAG_REDIS_URL is set, it starts its own worker."""
-    import gc
-
     import uvicorn
 
     from app.api.application import create_app
     from app.api.pages import demo_link
     from app.logs import configure_logging
+    from app.service.follower import spare_from_collection
     from app.service.keys import key_file
     from workers.deployment import serving
 
@@ -31,7 +30,7 @@ def serve(
         console.download_model(settings)
     with serving(settings) as (site, wait_for_worker):
         app = create_app(site)
-        gc.freeze()  # the collector would otherwise walk the whole corpus in the middle of a request
+        spare_from_collection()
         wait_for_worker()
         print(f"reeltag is at http://{host}:{port}, with its data in {settings.data_dir}", file=sys.stderr)
         for name, given in (("api", settings.api_key), ("admin", settings.admin_key)):

@@ -2,31 +2,23 @@
 
 from array import array
 from bisect import bisect_left, insort
-from collections.abc import Iterable, Sequence
-from itertools import islice
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from sys import intern
+from typing import Any
 
 import numpy as np
 
 from app.arrays import Ints
-from app.corpus.columns import Column, Ragged, Tally, tally
+from app.batches import batches
+from app.corpus.columns import Column, Ragged
+from app.corpus.ids import Tally, among
 from app.corpus.lexicon import Lexicon
-from app.corpus.postings import Postings
+from app.corpus.postings import CountedPostings, Postings, keys_of, parts_of
 from app.corpus.terms import terms_of
 from app.corpus.video import Audience, Video
 from app.text import hashes
 
-_BATCH = 20_000
-
-
-class Card(NamedTuple):
-    """The part of a row that is not numeric."""
-
-    time: float
-    id: str
-    owner: str
-    title: str
-    concept: str
+_BATCH = 5_000  # videos; it bounds the memory that a load takes beyond its result
 
 
 class Corpus:
@@ -37,9 +29,11 @@ class Corpus:
 
     def __init__(self, videos: Iterable[Video] = ()) -> None:
         self.lexicon = Lexicon()
-        self.cards: list[Card] = []
         self.row_of: dict[str, int] = {}
         self.subscriptions: dict[str, Sequence[str]] = {}
+        self.ids: list[str] = []
+        self.titles: list[str] = []
+        self.concepts: list[str] = []
         self.times = Column(np.float64)
         self.owners = Column(np.int32)
         self.audiences = Column(np.int8)
@@ -49,113 +43,135 @@ class Corpus:
         self.terms = Ragged()
 
         self.owner_numbers: dict[str, int] = {}
-        self.histories: dict[str, array[int]] = {}
+        self.histories: list[array[int]] = []
         """Each owner's rows, oldest first."""
         self.timeline = array("i")
         """The rows that are not private, oldest first."""
         self.in_time_order = True
         """Whether row numbers rise with time, so that a row can stand for a moment."""
-
-        self.by_tag = Postings()
-        self.public_by_tag = Postings()
-        self.first_uses = Postings()
-        """For each tag, the first row of each uploader who has used it."""
-        self.by_spelling = Postings()
-        self.by_term = Postings()
-        self.tag_totals = Column(np.int32)
-        self.tag_totals.extend(np.zeros(len(self.lexicon)))
         self.derived: dict[Any, Any] = {}
         """What views have worked out about the whole site. Emptied by every change."""
-        self.own_tallies: dict[str, Tally] = {}
+        self.own_tallies: dict[int, Tally] = {}
 
-        stream = iter(videos)
-        while batch := list(islice(stream, _BATCH)):
-            self.put(batch)
-        for postings in (self.by_tag, self.public_by_tag, self.first_uses, self.by_spelling, self.by_term):
-            postings.compact()
+        for batch in batches(videos, _BATCH):
+            self._append(batch)
+        shared = self._shared(np.arange(len(self.ids)))
+        parts = np.array_split(shared, count := len(shared) // _BATCH + 1)
+        self.by_term = Postings(map(self._term_keys, parts))
+        self.by_spelling = Postings(map(self._spelling_keys, parts))
+        self.by_tag = CountedPostings(map(self._tag_keys, parts))
+        self.public_by_tag = CountedPostings(map(self._public_tag_keys, parts))
+        groups = self.owners.values[shared] % count
+        self.first_uses = CountedPostings(
+            self._first_of(self._tag_keys(shared[groups == group])) for group in range(count)
+        )
+        """For each tag, the first row of each uploader who has used it."""
 
     def put(self, videos: Sequence[Video]) -> None:
         """Add videos with distinct ids, replacing those that are already here."""
         self.remove([video.id for video in videos])
-        if not videos:
-            return
-        first = len(self.cards)
-        spellings = [[self.lexicon.add(tag) for tag in video.tags] for video in videos]
-        flat = np.array([spelling for row in spellings for spelling in row], np.int64)
-        self.spellings.extend(flat, [len(row) for row in spellings])
-        folded = iter(self.lexicon.names(self.lexicon.tags_of(flat)))
-        terms = [terms_of(video, list(islice(folded, len(video.tags)))) for video in videos]
-        self.terms.extend(np.concatenate(terms), [len(row) for row in terms])
-        self.tag_totals.extend(np.zeros(len(self.lexicon) - len(self.tag_totals.values)))
-
-        self.times.extend([video.time for video in videos])
-        self.owners.extend([self.owner_numbers.setdefault(v.owner, len(self.owner_numbers)) for v in videos])
-        self.audiences.extend(np.zeros(len(videos)))
-        self.id_hashes.extend(hashes(video.id for video in videos))
-        self.channel_hashes.extend(hashes(video.channel for video in videos))
-        self.in_time_order &= bool((np.diff(self.times.values[max(first - 1, 0) :]) >= 0).all())
-        for row, video in enumerate(videos, first):
-            self.cards.append(Card(video.time, video.id, video.owner, video.title, video.concept))
-            self.row_of[video.id] = row
-            self.own_tallies.pop(video.owner, None)
-            self._insert(self.histories.setdefault(video.owner, array("i")), row)
-            if video.audience >= Audience.UNSTATED:
-                self._insert(self.timeline, row)
-        self._set_audiences(np.arange(first, len(self.cards)), np.array([v.audience for v in videos]))
+        if videos:
+            self._post(self._append(videos), appear=True)
 
     def remove(self, video_ids: Iterable[str]) -> None:
         rows = [self.row_of.pop(video_id) for video_id in video_ids if video_id in self.row_of]
         for row in rows:
-            self.own_tallies.pop(self.cards[row].owner, None)
-            self._withdraw(self.histories[self.cards[row].owner], row)
-            if self.audiences.values[row] >= Audience.UNSTATED:
-                self._withdraw(self.timeline, row)
+            for listed in self._lists_of(row):
+                del listed[bisect_left(listed, self._order(row), key=self._order)]
         if rows:
-            self._set_audiences(np.array(rows), np.full(len(rows), Audience.NOBODY))
+            self._post(np.array(rows), appear=False)
+            self.audiences.values[rows] = Audience.NOBODY
 
     def newest_tagged(self, most: int) -> list[str]:
         """The ids of the last videos to arrive with tags, private ones too, in order."""
         rows = np.flatnonzero(self.audiences.values != Audience.NOBODY)
-        return [self.cards[row].id for row in rows[self.spellings.lengths(rows) > 0][-most:].tolist()]
+        return [self.ids[row] for row in rows[self.spellings.lengths(rows) > 0][-most:].tolist()]
 
-    def _insert(self, rows: "array[int]", row: int) -> None:
-        if not rows or self.cards[rows[-1]] < self.cards[row]:
-            rows.append(row)
-        else:
-            insort(rows, row, key=self.cards.__getitem__)
+    def rows_of_owners(self, numbers: Iterable[int]) -> Ints:
+        return np.frombuffer(b"".join(map(self.histories.__getitem__, numbers)), np.int32).astype(np.int64)
 
-    def _withdraw(self, rows: "array[int]", row: int) -> None:
-        del rows[bisect_left(rows, self.cards[row], key=self.cards.__getitem__)]
+    # Rows
 
-    def _set_audiences(self, rows: Ints, audiences: Ints) -> None:
+    def _append(self, videos: Sequence[Video]) -> Ints:
+        first, lengths = len(self.ids), [len(video.tags) for video in videos]
+        spellings = self.lexicon.add(tag for video in videos for tag in video.tags)
+        self.spellings.extend(spellings, lengths)
+        at = np.arange(len(videos)).repeat(lengths)
+        at, terms = terms_of(videos, at, self.lexicon.tags_of(spellings), self.lexicon)
+        self.terms.extend(terms, np.bincount(at, minlength=len(videos)))
+
+        self.ids += [video.id for video in videos]
+        self.titles += [video.title for video in videos]
+        self.concepts += [intern(video.concept) for video in videos]
+        self.times.extend([video.time for video in videos])
+        self.owners.extend([self.owner_numbers.setdefault(v.owner, len(self.owner_numbers)) for v in videos])
+        self.audiences.extend([video.audience for video in videos])
+        self.id_hashes.extend(hashes(video.id for video in videos))
+        self.channel_hashes.extend(hashes(video.channel for video in videos))
+        self.in_time_order &= bool((np.diff(self.times.values[max(first - 1, 0) :]) >= 0).all())
+        self.histories += [array("i") for _ in range(len(self.owner_numbers) - len(self.histories))]
+        for row, video in enumerate(videos, first):
+            self.row_of[video.id] = row
+            for listed in self._lists_of(row):
+                if listed and self._order(listed[-1]) > (video.time, video.id):
+                    insort(listed, row, key=self._order)
+                else:
+                    listed.append(row)
+        return np.arange(first, len(self.ids))
+
+    def _order(self, row: int) -> tuple[float, str]:
+        return self.times.item(row), self.ids[row]
+
+    def _lists_of(self, row: int) -> "list[array[int]]":
+        history = self.histories[self.owners.item(row)]
+        return [history, self.timeline] if self.audiences.item(row) >= Audience.UNSTATED else [history]
+
+    def _shared(self, rows: Ints) -> Ints:
+        return rows[self.audiences.values[rows] >= Audience.UNSTATED]
+
+    # Postings
+
+    def _term_keys(self, rows: Ints) -> Ints:
+        at, terms = self.terms.take(rows)
+        return keys_of(terms, rows[at])
+
+    def _spelling_keys(self, rows: Ints) -> Ints:
+        at, spellings = self.spellings.take(rows)
+        return keys_of(spellings, rows[at])
+
+    def _tag_keys(self, rows: Ints) -> Ints:
+        at, spellings = self.spellings.take(rows)
+        return keys_of(self.lexicon.tags_of(spellings), rows[at])
+
+    def _public_tag_keys(self, rows: Ints) -> Ints:
+        return self._tag_keys(rows[self.audiences.values[rows] == Audience.PUBLIC])
+
+    def _first_of(self, tag_keys: Ints) -> Ints:
+        """The one with the lowest row, for each tag and uploader."""
+        tags, rows = parts_of(ordered := np.sort(tag_keys))
+        first: Ints = ordered[np.unique(keys_of(tags, self.owners.values[rows]), return_index=True)[1]]
+        return first
+
+    def _post(self, rows: Ints, appear: bool) -> None:
         """Bring the postings in line with rows that all appear, or all disappear."""
-        appear = bool(audiences.any())
-        change = Postings.add if appear else Postings.remove
-        held = audiences if appear else self.audiences.values[rows]
-        shared, public = rows[held >= Audience.UNSTATED], held[held >= Audience.UNSTATED] == Audience.PUBLIC
-        at, spellings = self.spellings.take(shared)
-        tags = self.lexicon.tags_of(spellings)
-        touched = tally(tags)[0], self.owners.values[shared]
-
-        before = self._first_uses(*touched)
-        self.audiences.values[rows] = audiences
-        change(self.by_tag, tags, shared[at])
-        change(self.public_by_tag, tags[public[at]], shared[at][public[at]])
-        change(self.by_spelling, spellings, shared[at])
-        np.add.at(self.tag_totals.values, tags, 1 if appear else -1)
-        after = self._first_uses(*touched)
-        self.first_uses.remove(*np.divmod(np.setdiff1d(before, after, assume_unique=True), 1 << 31))
-        self.first_uses.add(*np.divmod(np.setdiff1d(after, before, assume_unique=True), 1 << 31))
-
-        at, terms = self.terms.take(shared)
-        change(self.by_term, terms, shared[at])
         self.derived.clear()
+        owners = set(self.owners.values[rows].tolist())
+        for owner in owners:
+            self.own_tallies.pop(owner, None)
+        rows = self._shared(rows)
+        keyed: list[tuple[Postings, Callable[[Ints], Ints]]] = [
+            (self.by_term, self._term_keys),
+            (self.by_spelling, self._spelling_keys),
+            (self.by_tag, self._tag_keys),
+            (self.public_by_tag, self._public_tag_keys),
+        ]
+        for postings, keys in keyed:
+            (postings.add if appear else postings.remove)(keys(rows))
 
-    def _first_uses(self, tags: Ints, owners: Ints) -> Ints:
-        """`tag << 31 | row` for the first live row of each of these owners with each of these tags."""
-        at, rows = self.by_tag.rows(tags)
-        wanted = np.isin(self.owners.values[rows], owners) & (self.audiences.values[rows] != Audience.NOBODY)
-        used, rows = tags[at[wanted]], rows[wanted]
-        _, first = np.unique(used << 31 | self.owners.values[rows], return_index=True)
-        keys: Ints = used[first] << 31 | rows[first]
-        return keys
+        changed, others = self._tag_keys(rows), self._shared(self.rows_of_owners(owners))
+        rest = self._tag_keys(others[~among(others, rows)])
+        rest = rest[among(parts_of(rest)[0], parts_of(changed)[0])]
+        without, with_them = self._first_of(rest), self._first_of(np.concatenate([rest, changed]))
+        before, after = (without, with_them) if appear else (with_them, without)
+        self.first_uses.remove(before[~among(before, after)])
+        self.first_uses.add(after[~among(after, before)])

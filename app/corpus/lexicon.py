@@ -1,22 +1,19 @@
 """Numbers for tags and for their spellings."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
-from zlib import crc32
 
 import numpy as np
 
 from app.arrays import Ints
-from app.tags import fold, unaccented
+from app.corpus.columns import Column, Ragged
+from app.corpus.prefixes import Prefixes
+from app.tags import fold
+from app.text import hashes, word_hashes
 
 UNKNOWN = 0
 """The id of every text that no video has as a tag."""
-_OPENING = 16  # bytes
-
-
-def _opening(text: str) -> bytes:
-    return text.encode()[:_OPENING].ljust(_OPENING, b"\0")
 
 
 class Lexicon:
@@ -24,18 +21,25 @@ class Lexicon:
 
     def __init__(self) -> None:
         self.texts = [""]
+        self.prefixes = Prefixes(self.texts)
         self._ids = {"": UNKNOWN}
         self._tag_of = array("I", [UNKNOWN])
         self._next_spelling = array("I", [UNKNOWN])
-        self._hashes = array("I", [0])
-        self._openings = bytearray(_OPENING)
+        self._hashes = Column(np.uint32)
+        self._words = Ragged()
+        self._describe(UNKNOWN)
 
     def __len__(self) -> int:
         return len(self.texts)
 
-    def add(self, spelling: str) -> int:
-        if (known := self._ids.get(spelling)) is not None:
-            return known
+    def add(self, spellings: Iterable[str]) -> Ints:
+        first = len(self.texts)
+        ids = np.fromiter((self._ids.get(text) or self._add_new(text) for text in spellings), np.int64)
+        if len(self.texts) > first:
+            self._describe(first)
+        return ids
+
+    def _add_new(self, spelling: str) -> int:
         folded = fold(spelling)
         tag = self._ids.get(folded) or self._append(folded)
         if folded == spelling:
@@ -50,9 +54,16 @@ class Lexicon:
         self.texts.append(text)
         self._tag_of.append(added)
         self._next_spelling.append(UNKNOWN)
-        self._hashes.append(crc32(text.encode()))
-        self._openings += _opening(unaccented(text))
         return added
+
+    def _describe(self, first: int) -> None:
+        """Work out once what requests ask of the texts from this id on."""
+        ids = np.arange(first, len(self.texts))
+        tags = ids[self.tags_of(ids) == ids]
+        at, words = word_hashes(self.names(tags))
+        self._hashes.extend(hashes(self.texts[first:]))
+        self._words.extend(words, np.bincount(tags[at] - first, minlength=len(ids)))
+        self.prefixes.add(tags)
 
     def ids(self, tags: Iterable[str]) -> Ints:
         return np.fromiter(map(self._ids.get, tags, repeat(UNKNOWN)), np.int64)
@@ -68,19 +79,19 @@ class Lexicon:
             yield tag
             tag = self._next_spelling[tag]
 
-    def tie_breaks(self, ids: Ints) -> Ints:
-        """An order that, unlike the ids, does not depend on which video arrived first."""
-        return np.frombuffer(self._hashes, np.uint32)[ids]
+    def hashes(self, ids: Ints) -> Ints:
+        """Of the texts. Unlike the ids, they do not depend on which video arrived first."""
+        return self._hashes.values[ids].astype(np.int64)
 
-    def starting_with(self, prefix: str) -> Ints:
-        """The ids, in rising order, of the texts that begin with a folded prefix, accents aside."""
-        plain = unaccented(prefix)
-        length = len(plain.encode())
-        wanted = np.frombuffer(_opening(plain), np.uint64)
-        masks = np.frombuffer((b"\xff" * length)[:_OPENING].ljust(_OPENING, b"\0"), np.uint64)
-        openings = np.frombuffer(self._openings, np.uint64).reshape(-1, 2)
-        found = np.flatnonzero(openings[:, 0] & masks[0] == wanted[0])
-        found = found.compress(openings[found, 1] & masks[1] == wanted[1])
-        if length > _OPENING:
-            found = found.compress([unaccented(text).startswith(plain) for text in self.names(found)])
-        return found
+    def words(self, tags: Ints) -> tuple[Ints, Ints]:
+        """What `word_hashes` gives for these tags."""
+        return self._words.take(tags)
+
+    def words_of_texts(self, folded: Sequence[str]) -> tuple[Ints, Ints]:
+        """The same for texts, of which only those that are no tags need to be split."""
+        ids = self.ids(folded)
+        unknown = np.flatnonzero(ids == UNKNOWN)
+        at, words = word_hashes([folded[position] for position in unknown.tolist()])
+        at, words = map(np.concatenate, zip(self.words(ids), (unknown[at], words), strict=True))
+        order = at.argsort(kind="stable")
+        return at[order], words[order]

@@ -1,13 +1,16 @@
 """The hashed terms under which a video's text is indexed."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 
 from app.arrays import Ints
+from app.corpus.ids import among, distinct_ids
+from app.corpus.lexicon import Lexicon
 from app.corpus.video import Video
 from app.tags import fold
-from app.text import hashes, ngrams, words
+from app.text import hashes_by_group, ngrams, words
 
 LONGEST_PHRASE = 3
 """Words in the longest title phrase that is counted."""
@@ -33,18 +36,23 @@ def description_words(description: str) -> list[str]:
     return list(dict.fromkeys(words(fold(description[:DESCRIPTION_CHARACTERS]))))
 
 
-def terms_of(video: Video, folded_tags: list[str]) -> Ints:
-    title = words(fold(video.title))
-    phrases = set(ngrams(title, LONGEST_PHRASE))
-    tag_words = set(words(" ".join(folded_tags)))
+def terms_of(videos: Sequence[Video], at: Ints, tags: Ints, lexicon: Lexicon) -> tuple[Ints, Ints]:
+    """The distinct terms of each video, beside its position. `at` is the position of each tag's video."""
+    phrases = _keys(*hashes_by_group([list(ngrams(words(fold(v.title)), LONGEST_PHRASE)) for v in videos]))
+    whole_tags = _keys(at, lexicon.hashes(tags))
+    of_tag, tag_words = lexicon.words(tags)
+    tag_words = _keys(at[of_tag], tag_words)
     fields = {
         Field.TITLE: phrases,
-        Field.DESCRIPTION: description_words(video.description),
+        Field.DESCRIPTION: _keys(*hashes_by_group([description_words(v.description) for v in videos])),
         Field.TAGS: tag_words,
-        Field.TITLE_AS_TAG: phrases.intersection(folded_tags),
-        Field.TITLE_IN_TAGS: tag_words.intersection(title),
-        Field.CONCEPT: [video.concept] if video.concept else [],
+        Field.TITLE_AS_TAG: whole_tags[among(whole_tags, phrases)],
+        Field.TITLE_IN_TAGS: tag_words[among(tag_words, phrases)],
+        Field.CONCEPT: _keys(*hashes_by_group([[v.concept] if v.concept else [] for v in videos])),
     }
-    masks = np.array(list(fields)).repeat([len(found) for found in fields.values()])
-    terms: Ints = hashes([text for found in fields.values() for text in found]) ^ masks
-    return terms
+    terms = distinct_ids(np.concatenate([keys ^ field for field, keys in fields.items()]))
+    return terms >> 32, terms & 0xFFFFFFFF
+
+
+def _keys(positions: Ints, hashes: Ints) -> Ints:
+    return positions << 32 | hashes

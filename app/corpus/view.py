@@ -4,13 +4,14 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
 
 from app.arrays import Floats, Ints, Mask
-from app.corpus.columns import Tally, look_up, tally
-from app.corpus.corpus import Card, Corpus
+from app.corpus.corpus import Corpus
+from app.corpus.ids import Tally, among, contenders, distinct_ids, look_up, numbered, tally
 from app.corpus.postings import ALL_ROWS
 from app.corpus.video import Audience
 from app.text import hashes
@@ -57,7 +58,8 @@ class View:
     @cached_property
     def own(self) -> Ints:
         """The viewer's videos, newest first."""
-        return self._newest(self._corpus.histories.get(self.viewer, array("i")))
+        number = self._viewer_number
+        return self._newest(self._corpus.histories[number] if number >= 0 else array("i"))
 
     @cached_property
     def size(self) -> int:
@@ -77,15 +79,13 @@ class View:
     @cached_property
     def subscribed(self) -> Ints:
         """The videos of the accounts that the viewer follows."""
-        histories = filter(None, map(self._corpus.histories.get, self.subscriptions))
-        rows = np.frombuffer(b"".join(histories), np.int32).astype(np.int64)
+        numbers = self._corpus.owner_numbers
+        rows = self._corpus.rows_of_owners(numbers[one] for one in self.subscriptions if one in numbers)
         return rows[self._shared(rows)]
 
     def _shared(self, rows: Ints) -> Mask:
-        shared: Mask = (
-            (self._audiences[rows] >= Audience.UNSTATED) & (rows < self._cut) & (rows != self._without)
-        )
-        return shared
+        shared: Mask = self._audiences[rows] >= Audience.UNSTATED.value
+        return shared if self._is_whole else shared & (rows < self._cut) & (rows != self._without)
 
     def is_own(self, rows: Ints) -> Mask:
         own: Mask = self._owners[rows] == self._viewer_number
@@ -98,17 +98,22 @@ class View:
         at = at[self._shared(rows[at]) | self.is_own(rows[at])]
         return at, rows[at]
 
-    def card(self, row: int) -> Card | None:
-        """A video's id and title, if the viewer may know them."""
-        card = self._corpus.cards[row]
-        return card if card.owner == self.viewer or self._audiences[row] == Audience.PUBLIC else None
+    def is_known(self, rows: Ints) -> Mask:
+        """Whether the viewer may know each video's id, title and uploader."""
+        known: Mask = (self._audiences[rows] == Audience.PUBLIC.value) | self.is_own(rows)
+        return known
+
+    def titles(self, rows: Ints) -> list[str]:
+        """Empty where the viewer may not know it."""
+        known = zip(rows.tolist(), self.is_known(rows).tolist(), strict=True)
+        return [self._corpus.titles[row] if is_known else "" for row, is_known in known]
 
     def in_channel(self, rows: Ints, channel: str) -> Mask:
         same: Mask = self._corpus.channel_hashes.values[rows] == hashes([channel])[0]
         return same
 
     def concepts(self, rows: Ints) -> list[str]:
-        return [self._corpus.cards[row].concept for row in rows.tolist()]
+        return [self._corpus.concepts[row] for row in rows.tolist()]
 
     def owners(self, rows: Ints) -> Ints:
         """A number for each row's uploader."""
@@ -120,7 +125,7 @@ class View:
 
     def best_rows(self, rows: Ints, scores: Floats, most: int) -> Ints:
         """Positions of the highest scores; among equals, the newest first."""
-        at = _contenders(scores := scores.astype(np.float32), most)
+        at = contenders(scores := scores.astype(np.float32), most)
         ties = self._corpus.id_hashes.values[rows[at]], -self.times(rows[at])
         return at[np.lexsort((*ties, -scores[at]))[:most]]
 
@@ -130,11 +135,10 @@ class View:
         """The tags that these videos lend the viewer, beside the position of their video."""
         at, spellings = self._corpus.spellings.take(rows)
         tags = self.lexicon.tags_of(spellings)
-        guarded = (self._audiences[rows] != Audience.PUBLIC) & ~self.is_own(rows)
-        if not guarded.any():
+        if (known := self.is_known(rows)).all():
             return at, tags
-        distinct, inverse = np.unique(tags, return_inverse=True)
-        lent = ~guarded[at] | (self._all_uploaders(distinct) >= COMMON)[inverse]
+        distinct, numbers = numbered(tags)
+        lent = known[at] | (self._all_uploaders(distinct) >= COMMON)[numbers]
         return at[lent], tags[lent]
 
     def votes(self, rows: Ints, weights: Floats | None = None) -> tuple[Ints, Floats]:
@@ -146,9 +150,9 @@ class View:
     def own_tags(self) -> Tally:
         """The viewer's tags, newest video first. A long history is tallied once for each change to it."""
         kept = self._corpus.own_tallies if self._is_whole and len(self.own) > _LONG_HISTORY else {}
-        if self.viewer not in kept:
-            kept[self.viewer] = Tally.of(self.tags_of(self.own)[1])
-        return kept[self.viewer]
+        if self._viewer_number not in kept:
+            kept[self._viewer_number] = Tally.of(self.tags_of(self.own)[1])
+        return kept[self._viewer_number]
 
     def own_uses(self, tags: Ints) -> Floats:
         """For each tag, the viewer's videos that have it."""
@@ -163,7 +167,7 @@ class View:
 
     def _all_uploaders(self, tags: Ints) -> Ints:
         counts = self._corpus.first_uses.count(tags, self._cut)
-        return counts - np.isin(tags, self._only_use) if self._discounts else counts
+        return counts - among(tags, self._only_use) if self._discounts else counts
 
     def usage(self, tags: Ints) -> tuple[Ints, Ints]:
         """For each tag, the site's videos that have it, and the uploaders who use it."""
@@ -171,7 +175,7 @@ class View:
         videos = self._corpus.by_tag.count(tags, self._cut)
         public = self._corpus.public_by_tag.count(tags, self._cut)
         if self._discounts:
-            left_out = np.isin(tags, self._left_out_tags)
+            left_out = among(tags, self._left_out_tags)
             videos -= left_out
             public -= left_out & (self._audiences[self._without] == Audience.PUBLIC)
         # A rare tag that is on both public and unstated videos is known to have one public uploader.
@@ -191,11 +195,11 @@ class View:
 
     def popular(self, most: int, prefix: str = "") -> tuple[Ints, Floats]:
         """The site's most used tags that begin with a folded prefix, with the number of their videos."""
-        matching = self.lexicon.starting_with(prefix)
-        totals = self._corpus.tag_totals.values[matching]  # never below what any view counts
+        matching = self.lexicon.prefixes.starting_with(prefix) if prefix else np.arange(len(self.lexicon))
+        totals = self._corpus.by_tag.count(matching)  # never below what any view counts
         shortlist = 2 * most
         while True:
-            at = _contenders(totals, shortlist)
+            at = contenders(totals, shortlist)
             tags, videos = matching[at], self.usage(matching[at])[0].astype(float)
             if len(at) < shortlist or (videos >= totals[at].min()).sum() >= most:
                 best = self.best_tags(tags, videos, most)
@@ -214,15 +218,14 @@ class View:
 
     def best_tags(self, tags: Ints, scores: Floats, most: int) -> Ints:
         """Positions of the highest scores above 0, best first."""
-        at = _contenders(scores := scores.astype(np.float32), most)
-        return at[np.lexsort((self.lexicon.tie_breaks(tags[at]), -scores[at]))[:most]]
+        at = contenders(scores := scores.astype(np.float32), most)
+        return at[np.lexsort((self.lexicon.hashes(tags[at]), -scores[at]))[:most]]
 
     def spelled(self, tags: Sequence[str]) -> list[str | None]:
         """The viewer's latest spelling of each folded tag, else the site's most common, else `None`."""
         ids = self.lexicon.ids(tags)
-        spellings = np.concatenate(
-            [self._site_spellings(ids[self.own_uses(ids) == 0]), self._own_spellings(ids)]
-        )
+        used = self.own_uses(ids) > 0
+        spellings = np.concatenate([self._site_spellings(ids[~used]), self._own_spellings(ids[used])])
         chosen = dict(
             zip(self.lexicon.tags_of(spellings).tolist(), self.lexicon.names(spellings), strict=True)
         )
@@ -230,7 +233,7 @@ class View:
 
     def _site_spellings(self, tags: Ints) -> Ints:
         """The most common last. A video that does not lend a tag does not lend its spelling either."""
-        variants = np.array([spelling for tag in tags for spelling in self.lexicon.spellings(tag)], int)
+        variants = np.fromiter(chain.from_iterable(map(self.lexicon.spellings, tags.tolist())), np.int64)
         counts = self._corpus.by_spelling.count(variants, self._cut)
         rare = np.flatnonzero(self._all_uploaders(self.lexicon.tags_of(variants)) < COMMON)
         at, rows = self._corpus.by_spelling.rows(variants[rare], self._cut)
@@ -239,10 +242,10 @@ class View:
         return variants[self.best_tags(variants, counts.astype(float), len(variants))][::-1]
 
     def _own_spellings(self, tags: Ints) -> Ints:
-        """From the viewer's latest video with each tag, the newest last."""
-        places = self.own_tags.firsts[np.isin(self.own_tags.ids, tags)]
+        """From the viewer's latest video with each of these tags of theirs, the newest last."""
+        places = self.own_tags.firsts[self.own_tags.ids.searchsorted(tags)]
         latest = np.cumsum(self._corpus.spellings.lengths(self.own)).searchsorted(places, "right")
-        return self._corpus.spellings.take(self.own[np.unique(latest)])[1][::-1]
+        return self._corpus.spellings.take(self.own[distinct_ids(latest)])[1][::-1]
 
     # Text
 
@@ -255,19 +258,10 @@ class View:
     def videos_with_terms(self, terms: Ints) -> Ints:
         counts = self._corpus.by_term.count(terms, self._cut)
         if self._discounts:
-            counts -= np.isin(terms, self.terms_of(np.array([self._without]))[1])
+            counts -= among(terms, self.terms_of(np.array([self._without]))[1])
         return counts
 
     def rows_with_terms(self, terms: Ints) -> tuple[Ints, Ints]:
         at, rows = self._corpus.by_term.rows(terms, self._cut)
         keep = self._shared(rows)
         return at[keep], rows[keep]
-
-
-def _contenders(scores: Floats | Ints, most: int) -> Ints:
-    """Positions of the `most` highest positive scores, and of any that tie with them.
-
-    Callers round to float32 first, so that the order in which a sum was taken breaks no tie.
-    """
-    least = np.partition(scores, -most)[-most] if len(scores) > most > 0 else 0
-    return np.flatnonzero((scores >= least) & (scores > 0))

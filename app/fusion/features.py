@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.arrays import Floats, Ints
-from app.corpus.columns import look_up, places
+from app.corpus.ids import Tally, among, look_up, places
 from app.corpus.terms import Field
 from app.fusion.candidates import Candidates
 from app.fusion.word_features import of_words
@@ -13,7 +13,6 @@ from app.signals.registry import BASES, DEFAULT_WEIGHTS, SIGNALS, Basis
 from app.signals.similar_text import own_matches, site_matches
 from app.signals.text import body_words, headline_words
 from app.tags import fold
-from app.text import hashes
 
 Columns = dict[str, Floats]
 _GUESSES = np.array([DEFAULT_WEIGHTS, DEFAULT_WEIGHTS * (BASES == Basis.PICTURES)])
@@ -68,10 +67,11 @@ def _spaces(tags: list[str]) -> Ints:
     return np.minimum(np.array([tag.count(" ") for tag in tags], np.int64), 4)
 
 
-def _from_title(query: Query, rows: Ints, at: Ints, tags: list[str]) -> Floats:
+def _from_title(query: Query, rows: Ints, at: Ints, tags: Ints) -> Floats:
     """Whether each tag, of the video at each position, was a phrase of that video's title."""
     term_at, terms = query.view.terms_of(rows)
-    return np.isin((hashes(tags) ^ Field.TITLE_AS_TAG) << 8 | at, terms << 8 | term_at).astype(float)
+    wanted = query.view.lexicon.hashes(tags) ^ Field.TITLE_AS_TAG
+    return among(at << 32 | wanted, term_at << 32 | terms).astype(float)
 
 
 def _of_style(query: Query, rows: Ints, spaces: Ints, whose: str) -> Columns:
@@ -79,8 +79,7 @@ def _of_style(query: Query, rows: Ints, spaces: Ints, whose: str) -> Columns:
     at, used = query.view.tags_of(rows)
     if not len(used):
         return {}
-    tags = query.view.lexicon.names(used)
-    from_title, lengths = _from_title(query, rows, at, tags), _spaces(tags)
+    from_title, lengths = _from_title(query, rows, at, used), _spaces(query.view.lexicon.names(used))
     return {
         f"{whose}_tags_this_long": np.bincount(lengths, minlength=5)[spaces] / len(rows),
         f"{whose}_share_this_long": np.bincount(lengths, minlength=5)[spaces] / len(used),
@@ -94,11 +93,12 @@ def _of_habits(query: Query, ids: Ints, spaces: Ints) -> Columns:
     at, used = view.tags_of(rows)
     if not len(used):
         return {}
-    tags, latest, inverse, uses = np.unique(used, True, True, True)
+    tags, uses, latest = Tally.of(used)
+    inverse = tags.searchsorted(used)
     sizes = np.bincount(at)
     place = places(at) + 1.0
-    from_title = _from_title(query, rows, at, view.lexicon.names(used))
-    chosen = np.isin(used, view.lexicon.ids(map(fold, query.form.tags)))
+    from_title = _from_title(query, rows, at, used)
+    chosen = among(used, view.lexicon.ids(map(fold, query.form.tags)))
     with_chosen = np.zeros(len(tags))
     np.maximum.at(with_chosen, inverse, (np.bincount(at, chosen) / max(len(query.form.tags), 1))[at])
     repeated = (uses[inverse] - 1) / max(len(rows) - 1, 1)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.arrays import Floats, Ints
-from app.corpus.columns import look_up, tally
+from app.corpus.ids import among, look_up, numbered, tally
+from app.corpus.lexicon import Lexicon
 from app.corpus.terms import Field
 from app.signals.function_words import FUNCTION_WORDS
 from app.signals.history import habits
@@ -22,14 +23,16 @@ _NUMBERS = hashes(map(str, range(1_000)))
 class Words:
     """The distinct words of some tags, and ways from a figure for each word to one for each tag."""
 
-    def __init__(self, tags: Sequence[str]) -> None:
-        self._tag, every = word_hashes(tags)
-        self.hashes, self._word = np.unique(every, return_inverse=True)
+    def __init__(self, tags: Sequence[str], lexicon: Lexicon) -> None:
+        self._tag, every = lexicon.words_of_texts(tags)
+        self.hashes, self._word = numbered(every)
         self.sizes = np.bincount(self._tag, minlength=len(tags))
         self._worded = np.flatnonzero(self.sizes)
         self._starts = (np.cumsum(self.sizes) - self.sizes)[self._worded]
 
     def _spread(self, values: Floats) -> Floats:
+        if len(values) == len(self.sizes):
+            return values.astype(float, copy=False)
         spread = np.zeros(len(self.sizes))
         spread[self._worded] = values
         return spread
@@ -69,13 +72,13 @@ def _shares(query: Query, rows: Ints, weights: Floats, words: Words, *fields: Fi
 
 def of_words(query: Query, tags: Sequence[str], support: Floats, seen: Floats) -> dict[str, Floats]:
     """`support` is a first guess at each tag's chance, and `seen` is the pictures' part of it."""
-    view, words = query.view, Words(tags)
+    view, words = query.view, Words(tags, query.view.lexicon)
     title = hashes(headline_words(query))
     titled = np.minimum(words.counts_in(title), 1)
     mentions = words.counts_in(hashes(body_words(query)))
     described = np.minimum(mentions, 1)
     unwritten = (1 - titled) * (1 - described)
-    chosen = np.minimum(words.counts_in(word_hashes([fold(tag) for tag in query.form.tags])[1]), 1)
+    chosen = np.minimum(words.counts_in(word_hashes(map(fold, query.form.tags))[1]), 1)
 
     in_titles, in_tags, in_both = (
         view.videos_with_terms(words.hashes ^ field)
@@ -87,13 +90,13 @@ def of_words(query: Query, tags: Sequence[str], support: Floats, seen: Floats) -
     rows, weights = habits(query)
     fields = Field.TAGS, Field.TITLE, Field.TITLE_IN_TAGS, Field.DESCRIPTION
     own_tags, own_titles, own_both, own_bodies = _shares(query, rows, weights, words, *fields)
-    own_words = word_hashes(view.lexicon.names(view.tags_of(rows[:3])[1]))[1]
+    own_words = view.lexicon.words(view.tags_of(rows[:3])[1])[1]
     own_stress = words.counts_in(own_words) / max(len(rows[:3]), 1)
     similar, likeness = site_matches(query)
     nearby, nearby_titles, nearby_both = _shares(query, similar, likeness**2, words, *fields[:3])
     backed = np.maximum(np.maximum(titled, own_tags), np.maximum(0.5 * described, nearby))
-    numeric = np.isin(words.hashes, _NUMBERS)
-    grammatical = np.isin(words.hashes, _FUNCTION_WORDS).astype(float)
+    numeric = among(words.hashes, _NUMBERS)
+    grammatical = among(words.hashes, _FUNCTION_WORDS).astype(float)
     consensus = words.pooled(support)
     others = words.mean(consensus) - support
     before, after = _beside(words, title, keyword * rare * (1 - grammatical))
@@ -149,6 +152,5 @@ def _beside(words: Words, title: Ints, values: Floats) -> tuple[Floats, Floats]:
     """For each word of the title, the value of the word before it and of the word after it; else −1."""
     padded = np.concatenate([[0], look_up(words.hashes, values, title), [0]]) + 1
     distinct, at = np.unique(title, return_index=True)
-    return look_up(distinct, padded[at], words.hashes) - 1, look_up(
-        distinct, padded[at + 2], words.hashes
-    ) - 1
+    before, after = (look_up(distinct, padded[at + step], words.hashes) - 1 for step in (0, 2))
+    return before, after

@@ -12,7 +12,6 @@ import numpy as np
 
 from app.arrays import Floats, Ints
 from app.encoders.base import Space
-from app.gallery import snapshot
 from app.gallery.exact import nearest_keyframes, nearest_videos
 from app.gallery.index import Index
 from app.gallery.shelf import Shelf
@@ -27,6 +26,7 @@ FIT_SAMPLE = 20_000
 # In numbers rather than keyframes, since that is what a scan costs.
 EXACT_NUMBERS = 4_000 * 768
 REPLAY_NUMBERS = 20_000 * 768
+_SPACE = "space.txt"
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,11 @@ class Gallery:
     def __len__(self) -> int:
         """The number of videos."""
         return len(self._shelf.videos)
+
+    @property
+    def lacks_index(self) -> bool:
+        """Whether it is too large to be searched exactly, and has no index yet."""
+        return self._index is None and self._needs_new_index()
 
     def put(self, videos: Iterable[Pictured]) -> None:
         """Replaces whatever was held for each video."""
@@ -107,7 +112,7 @@ class Gallery:
                 _give_way()
 
     def save(self, folder: Path) -> None:
-        """Replaces `folder`, which is the gallery's alone. Nothing of a removed video is written."""
+        """Fills an empty folder. Nothing of a removed video is written."""
         while True:
             with self._lock:
                 index = self._index
@@ -115,19 +120,19 @@ class Gallery:
                     index.reconcile(self._shelf.stamps)
                     index = None if index.mostly_tombstones() else index
                 if index is None or not index.erase(BATCH):
-                    with snapshot.writing(folder, self.space) as partial:
-                        self._shelf.save(partial)
-                        if index is not None:
-                            index.save(partial)
+                    (folder / _SPACE).write_text(self.space.name)
+                    self._shelf.save(folder)
+                    if index is not None:
+                        index.save(folder)
                     return
             _give_way()
 
     @classmethod
     def load(cls, folder: Path, space: Space) -> Self:
-        """Raises ValueError if the saved gallery is missing, damaged or of another space."""
+        if (folder / _SPACE).read_text() != space.name:
+            raise ValueError(f"The gallery in {folder} is not of {space.name}.")
         gallery = cls(space)
-        with snapshot.reading(folder, space):
-            gallery._shelf, gallery._index = Shelf.load(folder, space.dimensions), Index.load(folder)
+        gallery._shelf, gallery._index = Shelf.load(folder, space.dimensions), Index.load(folder)
         return gallery
 
     def _checked(self, vectors: Floats) -> Floats:

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from sqlalchemy import Connection
 
+from app.batches import batches
 from app.corpus.corpus import Corpus
 from app.corpus.view import COMMON, View
 from app.encoders import visual_words
@@ -16,7 +17,6 @@ from app.service.eyes import Eyes
 from app.service.site import Site
 from app.settings import Settings
 from app.storage import reels, spaces
-from app.storage.database import batches
 from app.storage.spaces import StoredSpace
 from app.vocabulary.site_tags import tag_vectors
 

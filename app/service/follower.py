@@ -1,29 +1,24 @@
 """A cache in memory that follows the database: snapshot, then change log."""
 
-import json
-import logging
-import shutil
+import gc
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 from threading import Lock
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
-from filelock import FileLock
 from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError
 
 from app.processes import in_short_lived_process
 from app.service.site import Site, open_site
+from app.service.snapshot import Loaded, Snapshot
 from app.settings import Settings
 from app.storage import changes, videos
 from app.storage.changes import Change, Changed, Position
 
 T = TypeVar("T")
-log = logging.getLogger(__name__)
 
 SNAPSHOT_VIDEOS = 5_000
 """A smaller site loads from the database in about a second, and keeps no snapshot."""
@@ -31,15 +26,6 @@ _FRESH_SECONDS = 10 * 3600  # twice this is less than a day, within which erased
 _DRIFT = 20_000  # changes since the snapshot, after which a restart would be slow
 _QUIET_SECONDS = 30
 _RETRY_SECONDS = 600
-_STAMP = "stamp.json"
-
-
-class _Loaded(NamedTuple, Generic[T]):
-    state: T
-    site_id: str
-    revision: int
-    at: float
-    """When the state was read from the database."""
 
 
 class Follower(ABC, Generic[T]):
@@ -48,15 +34,14 @@ class Follower(ABC, Generic[T]):
     """The changes that a request waits for."""
     imports: ClassVar[bool] = False
     """Whether videos that are imported in bulk concern it."""
-
+    hoards: ClassVar[bool] = False
+    """Whether the state keeps what was replaced or erased, so that only a new one is rid of it."""
     layout: ClassVar[int] = 0
     """A snapshot that was saved with another is not loaded."""
 
     def __init__(self, site: Site) -> None:
         self.site = site
-        self._folder = site.settings.data_dir / "snapshots" / self.name
-        self._folder.parent.mkdir(exist_ok=True)
-        self._files = FileLock(self._folder.with_suffix(".lock"))
+        self._snapshot = Snapshot(site.settings.data_dir / "snapshots" / self.name, self.layout)
         self._lock = Lock()
         self._state: T
         self._revision = self._imported = -1
@@ -67,6 +52,9 @@ class Follower(ABC, Generic[T]):
     @abstractmethod
     def load(self, connection: Connection, snapshot: Path | None) -> T:
         """Raises if the snapshot is unusable."""
+
+    def is_complete(self, state: T) -> bool:
+        return True
 
     def complete(self, state: T) -> None:
         """Slow work that a snapshot should hold, and that a start does not wait for."""
@@ -115,50 +103,24 @@ class Follower(ABC, Generic[T]):
             self._drift += sum(map(len, changed.values()))
             self._changed_at = time.time()
 
-    def _adopt(self, loaded: _Loaded[T]) -> None:
-        self._state, self._site_id, self._revision, self._loaded_at = loaded
+    def _adopt(self, loaded: Loaded[T]) -> None:
+        self._state, self._site_id, self._revision, at = loaded
+        self._loaded_at = at if self.is_complete(self._state) else 0
         self._imported, self._drift = self._revision, 0
 
-    def _start(self, connection: Connection, position: Position) -> _Loaded[T]:
-        with self._files:
-            try:
-                if stamp := self._stamp(position):
-                    state = self.load(connection, self._folder)
-                    return _Loaded(state, position.site_id, stamp["revision"], stamp["at"])
-            except DBAPIError:
-                raise
-            except Exception as error:  # damage shows as any error at all
-                log.warning("The %s snapshot is unusable, so it is rebuilt: %r", self.name, error)
-        return self._load_afresh(connection, position)
+    def _start(self, connection: Connection, position: Position) -> Loaded[T]:
+        if loaded := self._snapshot.read(position, lambda folder: self.load(connection, folder)):
+            return loaded
+        loaded = self._from_tables(connection, position)
+        if videos.count(connection) >= SNAPSHOT_VIDEOS:
+            self._snapshot.write(loaded, self.save)
+        else:
+            self._snapshot.delete()
+        return loaded
 
-    def _stamp(self, position: Position) -> dict[str, Any] | None:
-        """The snapshot's, if there is one from which the log leads to this position."""
-        if not (self._folder / _STAMP).exists():
-            return None
-        stamp: dict[str, Any] = json.loads((self._folder / _STAMP).read_text())
-        fresh = stamp["identity"] == self._identity(position) and time.time() - stamp["at"] < _FRESH_SECONDS
-        return stamp if fresh and position.pruned_to <= stamp["revision"] <= position.revision else None
-
-    def _identity(self, position: Position) -> list[Any]:
-        return [position.site_id, version("reeltag"), self.layout]
-
-    def _load_afresh(self, connection: Connection, position: Position, complete: bool = False) -> _Loaded[T]:
-        now = time.time()
-        state, worth_saving = self.load(connection, None), videos.count(connection) >= SNAPSHOT_VIDEOS
-        if complete and worth_saving:
-            self.complete(state)
-        with self._files:
-            shutil.rmtree(self._folder, ignore_errors=True)
-            try:
-                if worth_saving:
-                    self._folder.mkdir()
-                    self.save(state, self._folder)
-                    stamp = {"identity": self._identity(position), "revision": position.revision, "at": now}
-                    (self._folder / _STAMP).write_text(json.dumps(stamp))  # last: it vouches for the rest
-            except OSError as error:
-                log.warning("The %s snapshot could not be written: %s", self.name, error)
-                shutil.rmtree(self._folder, ignore_errors=True)
-        return _Loaded(state, position.site_id, position.revision, now)
+    def _from_tables(self, connection: Connection, position: Position) -> Loaded[T]:
+        began = time.time()
+        return Loaded(self.load(connection, None), position.site_id, position.revision, began)
 
     def tend(self) -> None:
         """Call every second or so: takes in imports, and renews the snapshot when that is due."""
@@ -172,16 +134,31 @@ class Follower(ABC, Generic[T]):
             self._renew()
 
     def _renew(self) -> None:
+        began = time.time()
         try:
             in_short_lived_process(_renew_snapshot, type(self), self.site.settings)
         except Exception:
-            with self._files:  # it may hold erased data
-                shutil.rmtree(self._folder, ignore_errors=True)
+            self._snapshot.delete()  # it may hold erased data
             raise
+        if not self.hoards:
+            self._loaded_at, self._drift = began, 0
+            return
         with self.site.database.read() as connection:
             fresh = self._start(connection, changes.position(connection))
         with self._lock:
             self._adopt(fresh)
+        spare_from_collection()
+
+    def _write_snapshot(self) -> None:
+        with self.site.database.read() as connection:
+            began, position = time.time(), changes.position(connection)
+            if videos.count(connection) < SNAPSHOT_VIDEOS:
+                return self._snapshot.delete()
+            if self.hoards:
+                self._adopt(self._from_tables(connection, position))
+            self._catch_up(connection)
+        self.complete(self._state)
+        return self._snapshot.write(Loaded(self._state, self._site_id, self._revision, began), self.save)
 
     def _take_one_import(self) -> bool:
         with self._lock, self.site.database.read() as connection:
@@ -196,5 +173,12 @@ class Follower(ABC, Generic[T]):
 
 
 def _renew_snapshot(kind: type[Follower[Any]], settings: Settings) -> None:
-    with open_site(settings) as site, site.database.read() as connection:
-        kind(site)._load_afresh(connection, changes.position(connection), complete=True)
+    with open_site(settings) as site:
+        kind(site)._write_snapshot()
+
+
+def spare_from_collection() -> None:
+    """Keep the garbage collector off what is loaded now, which it would walk in the middle of a request."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()

@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from app.batches import batches
 from app.errors import InvalidInput, TooLarge
 from app.importers.rows import BadRow, Row
 from app.records import Subscription, VideoRecord
 from app.service.site import Site, new_id
 from app.storage import changes, reels, users, videos, writing
 from app.storage.changes import Change
-from app.storage.database import batches
 from app.storage.reels import Reading
 from app.storage.writing import Outcome
 

@@ -90,7 +90,7 @@ def complete(mirror: Mirror, user_id: str, prefix: str, limit: int) -> list[Coun
     typed = fold(prefix)
     with mirror.current() as knowledge:
         view, policy = View(knowledge.corpus, user_id), knowledge.policy
-        matching = view.lexicon.starting_with(typed) if typed else view.own_tags.ids
+        matching = view.lexicon.prefixes.starting_with(typed) if typed else view.own_tags.ids
         uses = view.own_uses(matching)
         best = view.best_tags(matching, uses, 3 * limit)
         found: dict[str, Counted] = {}

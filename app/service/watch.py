@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 from sqlalchemy import Connection
 
+from app.batches import batches
 from app.corpus.video import Audience
 from app.encoders.base import SIGLIP, Space
 from app.gallery.gallery import Gallery, Pictured
@@ -18,7 +19,6 @@ from app.service.site import Site
 from app.settings import Settings
 from app.storage import reels, spaces
 from app.storage.changes import Change, Changed
-from app.storage.database import batches
 from app.vocabulary.vocabulary import Vocabulary
 from app.vocabulary.wordlist import STARTER_LISTS
 
@@ -35,7 +35,7 @@ def load_lookout(connection: Connection, settings: Settings, snapshot: Path | No
     if (stored := spaces.find(connection)) is None:
         return None
     space = stored.space
-    gallery = Gallery.load(snapshot / "gallery", space) if snapshot else Gallery(space)
+    gallery = Gallery.load(snapshot, space) if snapshot else Gallery(space)
     if not snapshot:
         gallery.put(_pictured(connection, space))
     return Lookout(space, gallery, _vocabulary(settings, space), spaces.embedded_tags(connection, space))
@@ -52,13 +52,16 @@ class Watch(Follower[Lookout | None]):
     def load(self, connection: Connection, snapshot: Path | None) -> Lookout | None:
         return load_lookout(connection, self.site.settings, snapshot)
 
+    def is_complete(self, state: Lookout | None) -> bool:
+        return not (state and state.gallery.lacks_index)
+
     def complete(self, state: Lookout | None) -> None:
         if state:
             state.gallery.update_index()
 
     def save(self, state: Lookout | None, snapshot: Path) -> None:
         if state:
-            state.gallery.save(snapshot / "gallery")
+            state.gallery.save(snapshot)
 
     def apply(self, connection: Connection, state: Lookout | None, changed: Changed) -> Lookout | None:
         if Change.SPACE in changed:

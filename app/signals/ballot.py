@@ -5,13 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from app.arrays import Floats, Ints
+from app.corpus.ids import numbered
 from app.corpus.view import View
 from app.signals.query import Reason, Scored, top
 
 
 def one_voice_each(view: View, rows: Ints, weights: Floats) -> Floats:
     """Scale weights so that an uploader's videos together count as much as the strongest of them."""
-    _, owners = np.unique(view.owners(rows), return_inverse=True)
+    _, owners = numbered(view.owners(rows))
     strongest = np.zeros(len(rows))
     np.maximum.at(strongest, owners, weights)
     scaled: Floats = weights * strongest[owners] / np.bincount(owners, weights)[owners]
@@ -24,7 +25,7 @@ class Ballot:
         self._rows = rows
         self._total = float(weights.sum())
         self._at, self._used = view.tags_of(rows)
-        self.tags, inverse = np.unique(self._used, return_inverse=True)
+        self.tags, inverse = numbered(self._used)
         self.votes = np.bincount(inverse, weights[self._at]).astype(float)
         self.strongest = np.zeros(len(self.tags))
         np.maximum.at(self.strongest, inverse, weights[self._at])

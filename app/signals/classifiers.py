@@ -9,6 +9,7 @@ from itertools import compress
 
 import numpy as np
 
+from app.corpus.ids import tally
 from app.corpus.terms import Field
 from app.corpus.view import COMMON, View
 from app.gallery.sighting import Link, Placed, Recognised
@@ -27,20 +28,19 @@ def standing(view: View, labels: Sequence[str]) -> set[str]:
 
 
 def _is_written(view: View, label: str) -> bool:
-    terms = np.unique(hashes(words(label)))
-    owners: set[str] = set()
+    terms = hashes(set(words(label)))
+    owners: set[int] = set()
     for field in (Field.TAGS, Field.TITLE):
-        rows, counts = np.unique(view.rows_with_terms(terms ^ field)[1], return_counts=True)
-        for card in filter(None, map(view.card, rows[counts >= len(terms)].tolist())):
-            owners.add(card.owner)
-            if len(owners) >= COMMON:
-                return True
+        rows, counts = tally(view.rows_with_terms(terms ^ field)[1])
+        owners.update(view.owners(rows[(counts >= len(terms)) & view.is_known(rows)]).tolist())
+        if len(owners) >= COMMON:
+            return True
     return False
 
 
 def holds(view: View, link: Link) -> bool:
     """A link that came from descriptions lasts only while one of their videos is public."""
-    return not link.videos or any(map(view.card, view.rows_of(link.videos)[1].tolist()))
+    return not link.videos or bool(view.is_known(view.rows_of(link.videos)[1]).any())
 
 
 def _reason(query: Query, tag: str, found: Recognised) -> Reason:

@@ -24,7 +24,7 @@ class Concept(NamedTuple):
 
 def leading_tags(view: View, rows: Ints) -> list[str]:
     at, used = view.tags_of(rows)
-    rising = np.lexsort((view.lexicon.tie_breaks(used), view.usage(used)[1]))
+    rising = np.lexsort((view.lexicon.hashes(used), view.usage(used)[1]))
     leading = dict(zip(at[rising].tolist(), view.lexicon.names(used[rising]), strict=True))
     return [leading.get(position, "") for position in range(len(rows))]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from app.arrays import Floats, Ints
-from app.corpus.columns import tally
+from app.corpus.ids import among, tally
 from app.corpus.view import View
 from app.signals.ballot import Ballot, one_voice_each
 from app.signals.history import recent
@@ -22,7 +22,7 @@ Wording = Callable[[str], str]
 def _goes_with(view: View, tag: int, seeds: Ints, wording: Wording, count_own: bool = False) -> Reason:
     """Name the seed that shares most videos with the tag."""
     at, rows = view.rows_with(seeds)
-    shared = np.isin(rows, view.rows_with(np.array([tag]))[1]) & (seeds[at] != tag)
+    shared = among(rows, view.rows_with(np.array([tag]))[1]) & (seeds[at] != tag)
     shared &= count_own | ~view.is_own(rows)
     if not shared.any():
         return Reason(f"used on {counted(view.usage(np.array([tag]))[0][0], 'video')} of the site")

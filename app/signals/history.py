@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from app.arrays import Floats, Ints
-from app.corpus.columns import Tally, places
+from app.corpus.ids import Tally, places
 from app.signals.query import DEPTH, Query, Reason, Scored, once
 
 RECENT = 100

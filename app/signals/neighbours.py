@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.arrays import Floats, Ints
-from app.corpus.columns import tally
+from app.corpus.ids import among, tally
 from app.corpus.view import View
 from app.gallery.sighting import Match
 from app.signals.ballot import Ballot
@@ -61,7 +61,7 @@ def transfer(query: Query, votes: Sequence[tuple[Ints, Floats]], doubt: float = 
 
     def reason(tag: int) -> Reason:
         voters = ballot.voters(tag)
-        keyframe = int(np.bincount(keyframes, weights * np.isin(rows, voters)).argmax())
+        keyframe = int(np.bincount(keyframes, weights * among(rows, voters)).argmax())
         videos = counted(len(voters), "similar-looking video")
         whose = " of yours" if query.view.is_own(voters).all() else ""
         return Reason(f"on {videos}{whose}{seen_at(query, keyframe)}", keyframe)

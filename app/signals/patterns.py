@@ -90,10 +90,8 @@ def patterns(query: Query) -> Scored:
     votes: dict[str, float] = defaultdict(float)
     sources: dict[str, str] = {}
     at, used = view.tags_of(rows)
-    for position, (card, weight) in enumerate(
-        zip(map(view.card, rows.tolist()), weights.tolist(), strict=True)
-    ):
-        if card is None or not (swaps := swaps_between(_marked(card.title), title)):
+    for position, (earlier, weight) in enumerate(zip(view.titles(rows), weights.tolist(), strict=True)):
+        if not (swaps := swaps_between(_marked(earlier), title)):
             continue
         made: dict[str, float] = {}
         for tag in view.lexicon.names(used[at == position]):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.arrays import Floats
-from app.corpus.columns import tally
+from app.corpus.ids import tally
 from app.corpus.view import COMMON
 from app.gallery.sighting import Seen
 from app.signals.ballot import one_voice_each

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.corpus.columns import tally
+from app.corpus.ids import tally
 from app.corpus.view import View
 from app.signals.query import DEPTH, Query, Reason, Scored, counted, once, top
 

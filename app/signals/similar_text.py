@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from app.arrays import Floats, Ints
-from app.corpus.columns import look_up, tally
+from app.corpus.ids import among, look_up, tally
 from app.corpus.terms import Field, description_words
 from app.corpus.view import View
 from app.signals.ballot import Ballot, one_voice_each
 from app.signals.history import recent_uploads
 from app.signals.query import DEPTH, Query, Reason, Scored, counted, once, top
 from app.signals.text import body, body_words, headline_words
-from app.text import hashes, ngrams, word_hashes
+from app.text import hashes, ngrams
 
 _MOST_POSTINGS = 20_000
 _MOST_VIDEOS = 40
@@ -95,13 +95,10 @@ def completions(query: Query) -> Scored:
     view, ballot = query.view, _site_ballot(query)
     considered = view.best_tags(ballot.tags, ballot.votes, 4 * DEPTH)
     tags, votes = ballot.tags[considered], ballot.votes[considered]
-    at, tag_words = word_hashes(view.lexicon.names(tags))
-    here = np.isin(tag_words, hashes(headline_words(query))) + 0.5 * np.isin(
-        tag_words, hashes(body_words(query))
-    )
-    covered = np.bincount(at, np.minimum(here, 1), len(tags)) / np.maximum(
-        np.bincount(at, None, len(tags)), 1
-    )
+    at, tag_words = view.lexicon.words(tags)
+    titled, described = (among(tag_words, hashes(part(query))) for part in (headline_words, body_words))
+    lengths = np.maximum(np.bincount(at, None, len(tags)), 1)
+    covered = np.bincount(at, np.maximum(titled, 0.5 * described), len(tags)) / lengths
     scores = covered**2 * np.sqrt(votes / (votes + 0.2))
     return top(view, tags, scores, lambda at: _site_reason(ballot, tags[at]))
 

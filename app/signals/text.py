@@ -13,7 +13,7 @@ from app.signals.function_words import FUNCTION_WORDS
 from app.signals.phrases import Clauses, Phrase, hashtags, spaceless_parts
 from app.signals.query import DEPTH, Query, Reason, Scored, counted, once
 from app.tags import distinct, fold
-from app.text import hashes, word_hashes, words
+from app.text import hashes, words
 
 _LINK = regex.compile(r"(?:https?://|www\.)\S+|(?<!\S)[^\s@]+@\S+")
 _CAPTION_MARKUP = regex.compile(r"^(?:WEBVTT.*|\d+\s*|.*-->.*)$|<[^<>\n]*>", regex.MULTILINE)
@@ -162,7 +162,7 @@ def description(query: Query) -> Scored:
         kind: np.array([tag in found for tag in tags], float)
         for kind, found in _standing_out(query)[1].items()
     }
-    at, tag_words = word_hashes(tags)
+    at, tag_words = view.lexicon.words_of_texts(tags)
     mentions = np.full(len(tags), float(view.size))
     np.minimum.at(mentions, at, view.videos_with_terms(tag_words ^ Field.DESCRIPTION))
     uploaders = _known(view, tags)

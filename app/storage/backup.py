@@ -10,9 +10,9 @@ from zipfile import ZipFile
 from pydantic_core import from_json, to_json
 from sqlalchemy import Connection, LargeBinary, Table, delete, exists, insert, select, update
 
+from app.batches import batches
 from app.errors import Conflict, InvalidInput
 from app.storage import schema
-from app.storage.database import batches
 
 FORMAT = 1
 MANIFEST = "reeltag-backup.json"

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, distinct, func, select
 
+from app.batches import batches
 from app.categories.discovery import Category
 from app.categories.pairs import Pair
 from app.storage import changes
 from app.storage.changes import Change
-from app.storage.database import batches, upsert
+from app.storage.database import upsert
 from app.storage.schema import categories, category_videos, pairs, reels, videos
 
 _PUBLIC = videos.c.visibility == "public"

@@ -7,6 +7,7 @@ import numpy as np
 from sqlalchemy import Connection, Select, delete, or_, select
 
 from app.arrays import Floats
+from app.batches import batches
 from app.classifiers.bank import Classifier
 from app.classifiers.senses import Example, Percept, Sense, pooled
 from app.classifiers.validation import FOLDS
@@ -14,7 +15,7 @@ from app.corpus.video import Audience, Video
 from app.encoders.base import Space
 from app.storage import changes, reels
 from app.storage.changes import Change
-from app.storage.database import batches, upsert
+from app.storage.database import upsert
 from app.storage.schema import classifiers, codebooks, keyframes, summaries, vectors, videos
 
 _PUBLIC = videos.c.visibility == "public"

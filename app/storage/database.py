@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic_core import from_json, to_json
 from sqlalchemy import (
@@ -28,7 +27,6 @@ from sqlalchemy.dialects import postgresql, sqlite
 from app.errors import Unavailable
 from app.storage.schema import state
 
-T = TypeVar("T")
 _LOCK_SECONDS = 60
 _PRAGMAS = (
     "journal_mode=WAL",
@@ -167,9 +165,3 @@ def among(connection: Connection, column: Column[str], values: Iterable[str]) ->
     if connection.dialect.name == "sqlite":
         return column.in_(select(func.json_each(to_json(list(values)).decode()).table_valued("value")))
     return column == any_(bindparam(None, list(values), postgresql.ARRAY(Text)))
-
-
-def batches(items: Iterable[T], size: int = 1_000) -> Iterator[list[T]]:
-    stream = iter(items)
-    while batch := list(islice(stream, size)):
-        yield batch

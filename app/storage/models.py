@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from app.batches import batches
 from app.errors import NotFound
 from app.fusion.model import Model, Uploader
 from app.fusion.personal import Experience
@@ -15,7 +16,6 @@ from app.fusion.trees import Trees
 from app.signals.registry import SIGNALS
 from app.storage import changes
 from app.storage.changes import Change
-from app.storage.database import batches
 from app.storage.schema import model_users, models
 
 KEPT_VERSIONS = 5

@@ -8,12 +8,13 @@ import numpy as np
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from app.arrays import Floats
+from app.batches import batches
 from app.encoders.base import Space
 from app.errors import NotFound
 from app.media.keyframe import Keyframe
 from app.storage import changes
 from app.storage.changes import Change
-from app.storage.database import batches, upsert
+from app.storage.database import upsert
 from app.storage.schema import keyframes, reels, spaces, suggestions, summaries, vectors, videos
 
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, select, update
 
 from app.arrays import Floats
+from app.batches import batches
 from app.encoders.base import Space
 from app.errors import Conflict
 from app.storage import changes
 from app.storage.changes import Change
-from app.storage.database import batches, insert_into, upsert
+from app.storage.database import insert_into, upsert
 from app.storage.reels import packed, unpacked
 from app.storage.schema import spaces, tag_vectors, vectors
 

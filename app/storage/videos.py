@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Executable, func, select
 
+from app.batches import batches
 from app.corpus.terms import DESCRIPTION_CHARACTERS
 from app.corpus.video import Audience, Video
 from app.records import VideoRecord
-from app.storage.database import among, batches
+from app.storage.database import among
 from app.storage.schema import videos
 
 

@@ -7,11 +7,12 @@ from hashlib import blake2b
 
 from sqlalchemy import Connection, delete, func, or_, select, update
 
+from app.batches import batches
 from app.corpus.video import Audience
 from app.records import VideoRecord
 from app.storage import changes, reels, schema, suggestions, videos
 from app.storage.changes import Change
-from app.storage.database import among, batches, upsert
+from app.storage.database import among, upsert
 from app.storage.videos import StoredVideo
 
 ERASURES_KEPT_SECONDS = 365 * 86_400

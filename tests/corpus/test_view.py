@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -82,7 +83,7 @@ def test_unstated_video_lends_only_tags_that_three_uploaders_use():
     for name, method in METHODS.items():
         assert set(method(query, Model()).tags) <= {"common"}, name
     assert METHODS["neighbours"](query, Model()).tags == ["common"]
-    assert query.view.card(0) is None
+    assert not query.view.is_known(np.array([0])).any()
     assert "rare" in METHODS["history"](query_of(corpus, "a"), Model()).tags
 
 
