@@ -45,6 +45,11 @@ def _vectors(paths: list[Path]) -> list[Any]:
         return [encoder.encode(pictures) if pictures else None for pictures in each]
 
 
+def keyframe_vectors(paths: Sequence[Path], cache: Path) -> list[Any]:
+    """`None` for a file without pictures."""
+    return _cached(cache / "vectors.pickle", paths, _vectors)
+
+
 def _descriptors(paths: list[Path]) -> list[Any]:
     with Decoder() as decoder:
         pictures = [
@@ -62,7 +67,7 @@ def examples(videos: Labelled, cache: Path, descriptors: bool = False) -> list[E
         found = _cached(cache / "descriptors.pickle", paths, _descriptors)
         percepts = [Percept(descriptor=descriptor.astype("f4")) for descriptor in found]
     else:
-        vectors = _cached(cache / "vectors.pickle", paths, _vectors)
+        vectors = keyframe_vectors(paths, cache)
         sounds = _cached(cache / "sounds.pickle", paths, lambda todo: [next(listen(p), None) for p in todo])
         percepts = list(map(Percept, map(pooled, vectors), sounds))
     return [Example(video, percept) for (video, _), percept in zip(videos, percepts, strict=True)]

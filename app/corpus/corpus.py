@@ -96,8 +96,8 @@ class Corpus:
         first, lengths = len(self.ids), [len(video.tags) for video in videos]
         spellings = self.lexicon.add(tag for video in videos for tag in video.tags)
         self.spellings.extend(spellings, lengths)
-        at = np.arange(len(videos)).repeat(lengths)
-        at, terms = terms_of(videos, at, self.lexicon.tags_of(spellings), self.lexicon)
+        tagged = np.arange(len(videos)).repeat(lengths)
+        at, terms = terms_of(videos, tagged, self.lexicon.tags_of(spellings), self.lexicon)
         self.terms.extend(terms, np.bincount(at, minlength=len(videos)))
 
         self.ids += [video.id for video in videos]

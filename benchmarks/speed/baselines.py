@@ -1,6 +1,8 @@
 """What someone would write by hand: eight frames into SigLIP 2 in float32, and nothing else."""
 
 import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import av
@@ -12,6 +14,19 @@ from app.encoders.session import Session
 from app.encoders.siglip import DEFAULT_MODEL
 
 FRAMES, SIDE = 8, 224
+
+
+@contextmanager
+def usual(python: Path) -> Iterator[Callable[[Path], None]]:
+    """A warm process that runs `usual.py`."""
+    command = [python, "-P", Path(__file__).with_name("usual.py"), DEFAULT_MODEL, str(FRAMES)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+
+        def encode(video: Path) -> None:
+            print(video, file=process.stdin, flush=True)
+            assert int(process.stdout.readline()) == FRAMES
+
+        yield encode
 
 
 class Tuned:

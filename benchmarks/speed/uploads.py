@@ -6,23 +6,27 @@ import subprocess
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 
+from app.encoders.base import unit_rows
 from app.media.decoder import Decoder
+from app.media.keyframe import Keyframe
 from app.records import SuggestionRequest
 from app.service import encoding, looking, suggesting
 from app.service.eyes import Eyes
 from app.service.mirror import Mirror
-from app.service.site import scratch_site
+from app.service.site import Site, scratch_site
 from app.service.watch import Watch
 from app.settings import Settings
-from app.vocabulary.vocabulary import Vocabulary
-from benchmarks.speed.baselines import Tuned
-from benchmarks.speed.timing import beside, in_turns, megabytes, row, seconds
+from app.storage.reels import Reading
+from benchmarks.speed.baselines import Tuned, usual
+from benchmarks.speed.scenes import covered
+from benchmarks.speed.timing import beside, in_turns, megabytes, row
 from tests.servers import API_KEY, Server
 
 CORES = Settings().lanes
@@ -54,21 +58,36 @@ def made(path: Path, *arguments: object) -> Path:
     return path
 
 
-@contextmanager
-def in_process() -> Iterator[Callable[[Path], list[str]]]:
+def unseen(options: Namespace, number: int, first: int = 0) -> list[Path]:
+    """The upload, each time begun at another of its 60 keyframes and continued from its start."""
+    starts = (2 * (7 * turn % 60) for turn in range(first, first + number))
+    looped = "-stream_loop", 1, "-i", options.upload
+    return [
+        made(options.work / f"from-{at}.mp4", *looped, "-ss", at, "-t", 120, "-c", "copy") for at in starts
+    ]
+
+
+class Pipeline:
     """What a warm worker and the API do between a file on disk and its ranked tags."""
+
+    def __init__(self, site: Site, eyes: Eyes) -> None:
+        self.space, self._eyes = encoding.active_space(site), eyes
+        self._mirror, self._watch = Mirror(site), Watch(site)
+
+    def tags_of(self, reading: Reading) -> list[str]:
+        sighting = looking.sight(self._watch, reading, "u")
+        assert sighting.seconds, "there were no keyframes"
+        ranked = suggesting.rank(self._mirror, SuggestionRequest(user_id="u", limit=25), sighting)
+        return [entry.tag for entry in ranked]
+
+    def __call__(self, video: Path) -> list[str]:
+        return self.tags_of(self._eyes.read([video], self.space))
+
+
+@contextmanager
+def in_process() -> Iterator[Pipeline]:
     with scratch_site(Settings()) as site, Eyes(site) as eyes:
-        space, mirror, watch = encoding.active_space(site), Mirror(site), Watch(site)
-
-        def tags(video: Path) -> list[str]:
-            sighting = looking.sight(watch, eyes.read([video], space), "u")
-            assert sighting.seconds, f"{video} gave no keyframes"
-            return [
-                entry.tag
-                for entry in suggesting.rank(mirror, SuggestionRequest(user_id="u", limit=25), sighting)
-            ]
-
-        yield tags
+        yield Pipeline(site, eyes)
 
 
 def curl(server: Server, video: Path, user: str = "u") -> None:
@@ -77,31 +96,41 @@ def curl(server: Server, video: Path, user: str = "u") -> None:
     assert json.loads(reply.stdout)["degraded"] == []
 
 
+def _each_of(videos: list[Path], action: Callable[[Path], object]) -> Callable[[], object]:
+    """Takes the next file at each call."""
+    return partial(next, map(action, videos))
+
+
 def reference(options: Namespace) -> None:
-    video, tuned = options.upload, Tuned(options.work, CORES)
-    with in_process() as tags, Server(options.scratch / "upload") as server:
+    videos, tuned = unseen(options, 10), Tuned(options.work, CORES)
+    with in_process() as tags, Server(options.scratch / "upload") as server, ExitStack() as stack:
         row("idle service on an empty site", f"{sum(megabytes(server.process.pid)):.0f} MB in all")
-        baseline, ours, posted = in_turns(
-            lambda: tuned(video), lambda: tags(video), lambda: curl(server, video), runs=9
-        )
+        actions = [tuned, tags, partial(curl, server)]
+        actions += [stack.enter_context(usual(options.torch))] if options.torch else []
+        baseline, ours, posted, *plain = in_turns(*(_each_of(videos, one) for one in actions), runs=9)
         beside("file on disk to ranked tags", ours, baseline, "`tuned`")
+        for took in plain:
+            beside("file on disk to ranked tags", ours, took, "`usual`")
         beside("POST /suggest by curl, upload included", posted, baseline, "`tuned`")
 
-        lane, count = Tuned(options.work, 1), 8 * CORES
+        lane, users = Tuned(options.work, 1), map(str, count())
         with ThreadPoolExecutor(CORES) as lanes, ThreadPoolExecutor(2 * CORES) as clients:
-            theirs = seconds(lambda: list(lanes.map(lane, [video] * count)))
-            ours = seconds(lambda: list(clients.map(lambda n: curl(server, video, f"u{n}"), range(count))))
-        beside("an upload, saturated, over HTTP", ours / count, theirs / count, "`tuned` on each core")
+            rounds = [unseen(options, 12, first) for first in (10, 22, 34, 46)]
+            theirs, ours = in_turns(
+                _each_of(rounds, lambda files: list(lanes.map(lane, files))),
+                _each_of(rounds, lambda files: list(clients.map(partial(curl, server), files, users))),
+                runs=3,
+            )
+        beside("an upload, saturated, over HTTP", ours / 12, theirs / 12, "`tuned` on each core")
         row("the service afterwards", f"{sum(megabytes(server.process.pid)):.0f} MB in all")
 
-        from_even_frames = np.array([vector / np.linalg.norm(vector) for vector in tuned(video)]).reshape(
-            8, -1
-        )
-        row("top 25 tags", ", ".join(tags(video)))
-        row(
-            "from eight evenly spaced frames",
-            ", ".join(seen.tag for seen in Vocabulary.shipped().match(from_even_frames)),
-        )
+        def from_even_frames(video: Path) -> list[str]:
+            vectors = unit_rows(np.array(tuned(video)))
+            return tags.tags_of(Reading([Keyframe(0, b"")] * len(vectors), tags.space, vectors))
+
+        for whose, method in (("reeltag's keyframes", tags), ("`tuned`'s frames", from_even_frames)):
+            scenes = [covered(method(video)) for video in videos]
+            row(f"scenes in the top 25 tags from {whose}", scenes[0], f"{np.mean(scenes):.1f} from any start")
 
 
 def formats(options: Namespace) -> None:
@@ -113,8 +142,10 @@ def formats(options: Namespace) -> None:
                 partial(tags, file), partial(tuned.with_ffmpeg, file, duration, seeks), runs=3
             )
             beside(name, ours, baseline, "ffmpeg and float32")
-        long = made(options.work / "two-hours.mp4", "-stream_loop", 59, "-i", video, "-c", "copy")
-        tags(video)
+        # An eighth of it is no whole number of half loops, so its keyframes differ as a real file's would.
+        long = made(
+            options.work / "two-hours.mp4", "-stream_loop", 60, "-i", video, "-t", 7_320, "-c", "copy"
+        )
         beside("a two-hour file", *in_turns(partial(tags, long), partial(tags, video), runs=3), "two minutes")
     for file in (video, long):
         with Decoder() as decoder:
