@@ -59,7 +59,7 @@ SIGNALS = {
     "seen-tags": Registered(pictures.seen_tags, Basis.PICTURES, 30, 0.1),
     "classifiers": Registered(classifiers.recognised, Basis.PICTURES, 15, 0.2),
     "seen-companions": Registered(pictures.with_seen, Basis.PICTURES, 30, 0.2),
-    "vocabulary": Registered(pictures.vocabulary, Basis.PICTURES, 20, 0.1),
+    "vocabulary": Registered(pictures.vocabulary, Basis.PICTURES, 30, 0.1),
     "trend": Registered(popularity.trend, Basis.POPULARITY, 10, 0.1),
 }
 DEFAULT_WEIGHTS = np.array([registered.weight for registered in SIGNALS.values()])

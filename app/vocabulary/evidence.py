@@ -1,11 +1,13 @@
 """How strongly a video's keyframes speak for each of some texts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
 
 from app.arrays import Floats, Ints
+from app.gallery.sighting import Seen
 from app.vocabulary.background import correction
 from app.vocabulary.guard import could_taunt
 
@@ -14,13 +16,16 @@ Embed: TypeAlias = Callable[[Sequence[str]], Floats]
 PROMPT = "a video of {}."
 # Tuned as docs/vocabulary.md says.
 BEST_FRAME_WEIGHT = 0.25
+SCENE_COSINE = 0.4
+SHARE_POWER, SHARE_POWER_STEP = 0.2, 0.05
+"""A scene's share of the frames weighs on its tags, and on each later one more."""
 EVEN_ODDS = 4.2
 TAUNT_EVIDENCE = 4.5
 
 
 class Evidence(NamedTuple):
     scores: Floats
-    """For each text, roughly the standard deviations by which this video beats an ordinary one."""
+    """For each text, roughly the standard deviations by which a scene beats an ordinary one."""
     keyframes: Ints
     """For each text, the frame that shows it best."""
 
@@ -29,16 +34,43 @@ def embed_prompts(phrases: Sequence[str], embed: Embed) -> Floats:
     return embed([PROMPT.format(phrase) for phrase in phrases])
 
 
-def weigh(probes: Floats, frames: Floats, space: str | None) -> Evidence | None:
-    """The evidence for each row of `Background.probes`; None if no frame shows anything."""
+def over_scenes(
+    probes: Floats, frames: Floats, space: str | None, match: Callable[[Evidence], Iterable[Seen]]
+) -> list[Seen]:
+    """What `match` makes of each scene's evidence for the rows of `Background.probes`, best first.
+
+    Scenes are weighed apart, since the mean of unlike ones looks like none of them.
+    """
     if not len(probes) or not len(frames):
-        return None
+        return []
     kept, centred = correction(space).telling(frames)
-    if not len(kept):
-        return None
     scores = np.ascontiguousarray((probes @ centred.T).T)  # reducing along long rows is much faster
-    pooled = BEST_FRAME_WEIGHT * scores.max(axis=0) + (1 - BEST_FRAME_WEIGHT) * scores.mean(axis=0)
-    return Evidence(pooled, kept[scores.argmax(axis=0)])
+    found: list[Seen] = []
+    for scene in _scenes(centred):
+        own = scores[scene]
+        pooled = BEST_FRAME_WEIGHT * own.max(axis=0) + (1 - BEST_FRAME_WEIGHT) * own.mean(axis=0)
+        share = len(scene) / len(kept)
+        for place, seen in enumerate(match(Evidence(pooled, kept[scene][own.argmax(axis=0)]))):
+            say = share ** min(SHARE_POWER + SHARE_POWER_STEP * place, 1)
+            found.append(seen._replace(strength=say * seen.strength))
+    merged: dict[str, Seen] = {}
+    for seen in _best_first(found):
+        if known := merged.get(seen.tag):
+            seen = known._replace(strength=1 - (1 - known.strength) * (1 - seen.strength))
+        merged[seen.tag] = seen
+    return _best_first(merged.values())
+
+
+def _scenes(centred: Floats) -> list[Ints]:
+    """Groups of frames that look alike, wherever they are in the video."""
+    if len(centred) < 2:
+        return list(np.arange(len(centred))[:, None])
+    groups = fcluster(linkage(centred, "average", "cosine"), 1 - SCENE_COSINE, "distance")
+    return [np.flatnonzero(groups == group) for group in range(1, groups.max() + 1)]
+
+
+def _best_first(found: Iterable[Seen]) -> list[Seen]:
+    return sorted(found, key=lambda seen: -seen.strength)
 
 
 def chance(scores: Floats) -> Floats:

@@ -1,13 +1,13 @@
 """A site's own tags, matched to keyframes by their text vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from app.arrays import Floats
 from app.gallery.sighting import Seen
 from app.vocabulary.background import background, correction
-from app.vocabulary.evidence import Embed, best, chance, embed_prompts, is_safe, weigh
+from app.vocabulary.evidence import Embed, Evidence, best, chance, embed_prompts, is_safe, over_scenes
 
 
 def tag_vectors(tags: Sequence[str], embed: Embed, space: str | None = None) -> Floats:
@@ -29,12 +29,11 @@ def match_tags(
     space: str | None = None,
 ) -> list[Seen]:
     """The tags that one video's keyframes support most, best first."""
-    evidence = weigh(tag_vectors, frame_vectors, space)
-    if evidence is None:
-        return []
-    top = best(evidence.scores, limit)
-    top = top[[is_safe(tags[index], evidence.scores[index]) for index in top]]
-    rows = zip(
-        top.tolist(), chance(evidence.scores[top]).tolist(), evidence.keyframes[top].tolist(), strict=True
-    )
-    return [Seen(tags[index], strength, keyframe) for index, strength, keyframe in rows]
+
+    def match(evidence: Evidence) -> Iterator[Seen]:
+        top = best(evidence.scores, limit)
+        top = top[[is_safe(tags[index], evidence.scores[index]) for index in top]]
+        names = (tags[index] for index in top.tolist())
+        return map(Seen, names, chance(evidence.scores[top]).tolist(), evidence.keyframes[top].tolist())
+
+    return over_scenes(tag_vectors, frame_vectors, space, match)[:limit]

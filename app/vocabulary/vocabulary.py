@@ -15,12 +15,13 @@ from app.errors import Conflict
 from app.gallery.sighting import Seen
 from app.tags import fold
 from app.vocabulary.background import correction
-from app.vocabulary.evidence import best, chance, is_safe, weigh
+from app.vocabulary.evidence import Evidence, best, chance, is_safe, over_scenes
 from app.vocabulary.wordlist import Term
 
 SHIPPED = Path(__file__).parent / "starter.npz"
 
-MAX_TAGS = 20
+MAX_TAGS = 30
+MAX_OF_A_SCENE = 20
 CANDIDATES = 80
 # In units of evidence, and tuned as docs/vocabulary.md says.
 EVERYDAY_BONUS = 1.0
@@ -78,16 +79,17 @@ class Vocabulary:
 
     def match(self, vectors: Floats) -> list[Seen]:
         """The terms that fit one video's keyframe vectors, best first."""
-        evidence = weigh(self._probes, vectors, self.space)
-        if evidence is None:
-            return []
+        found = over_scenes(self._probes, vectors, self.space, self._match_scene)
+        return [seen for seen in found if seen.strength >= MIN_STRENGTH][:MAX_TAGS]
+
+    def _match_scene(self, evidence: Evidence) -> list[Seen]:
         scores = self._with_broader(evidence.scores) + self._priors
         scores -= RIVALRY * (scores.max() - scores)
         rows = best(scores, CANDIDATES)
         rows = rows[[is_safe(self.terms[row].tag, evidence.scores[row]) for row in rows]]
         return [
             Seen(self.terms[row].tag, strength, int(evidence.keyframes[row]))
-            for row, strength in islice(self._varied(rows, scores[rows]), MAX_TAGS)
+            for row, strength in islice(self._varied(rows, scores[rows]), MAX_OF_A_SCENE)
         ]
 
     def _with_broader(self, scores: Floats) -> Floats:

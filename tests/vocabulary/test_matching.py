@@ -49,6 +49,17 @@ def test_each_subject_is_found_with_the_frame_that_shows_it():
     assert (frames["pizza"], frames["elephant"]) == (1, 2)
 
 
+def test_each_of_eight_unlike_scenes_gets_its_tag():
+    subjects = ["pizza", "elephant", "trombone", "basketball", "tractor", "volcano", "knitting", "chess"]
+    assert set(subjects) <= set(tags(STARTER.match(showing(*subjects))[:20]))
+
+
+def test_a_longer_scene_counts_for_more():
+    for longer, shorter in (("pizza", "elephant"), ("elephant", "pizza")):
+        found = tags(STARTER.match(showing(*[longer] * 7, shorter)))
+        assert found.index(longer) < found.index(shorter)
+
+
 def test_strengths_are_falling_chances():
     strengths = [item.strength for item in STARTER.match(showing("guitar"))]
     assert 1 < len(strengths) <= MAX_TAGS
