@@ -8,7 +8,6 @@ its part of the weighted sum, and the candidates that no other signal supports.
 
 import sys
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +17,6 @@ from app.service.site import open_site
 from app.settings import Settings
 from app.signals.registry import SIGNALS
 from app.training.fitting import Examples, weighted_rounds
-from app.training.grid import average_precision
 from app.training.replay import replay
 
 FITTED, CHECKED = 1_200, 600
@@ -58,14 +56,13 @@ def without(rounds, signals):
 def figures(sites, signals):
     """P@5 on each site, and the mean over the sites of the average precision."""
     fitted = Examples([one for older, _ in sites for one in without(older, signals)])
-    trees = fitted.boosted(70, 24, 0.17, threads=1)
+    trees = fitted.boosted(70, 24, 0.17)
     at_five, average = [], []
     for _, newer in sites:
         checked = Examples(list(without(newer, signals)))
         scores = trees.log_odds(checked.columns)
-        hits = [checked.taken[a:b][np.argsort(-scores[a:b])] for a, b in pairwise(checked.bounds)]
-        at_five.append(np.mean([ranked[:5].sum() / 5 for ranked in hits]))
-        average.append(np.mean([average_precision(ranked) for ranked in hits]))
+        at_five.append(np.mean([ranked[:5].sum() / 5 for ranked in checked.hits(scores)]))
+        average.append(checked.average_precision(scores))
     return np.array([*at_five, np.mean(average)])
 
 

@@ -11,6 +11,8 @@ from app.signals.query import Query, Reason, Scored, once
 from app.signals.registry import SIGNALS
 from app.tags import fold
 
+_SIGNALS = [registered.signal for registered in SIGNALS.values()]
+
 
 @dataclass(frozen=True)
 class Candidates:
@@ -35,7 +37,7 @@ class Candidates:
 
 @once
 def candidates(query: Query) -> Candidates:
-    opinions = [registered.signal(query) for registered in SIGNALS.values()]
+    opinions = [signal(query) for signal in _SIGNALS]
     row_of = dict.fromkeys(map(fold, query.form.tags), -1)
     chosen = len(row_of)
     for registered, opinion in zip(SIGNALS.values(), opinions, strict=True):

@@ -31,10 +31,11 @@ def starter_say(query: Query) -> float:
     return say * min(1, (sum(map(is_harmless, own_words)) + 1) / (0.3 * len(own_words) + 1))
 
 
-def chances(columns: Features, corrections: Trees | None, say: float | Floats, threads: int = 1) -> Floats:
-    log_odds = shipped().log_odds(columns, threads)
-    if corrections:
-        log_odds = log_odds + corrections.log_odds(columns, threads)
+def chances(
+    columns: Features, general: Floats, corrections: Trees | None, say: float | Floats, threads: int = 1
+) -> Floats:
+    """`general` holds the shipped trees' log-odds."""
+    log_odds = general + corrections.log_odds(columns, threads) if corrections else general
     learned: Floats = expit(log_odds)
     if "classifiers" in columns:  # the shipped trees have never met an upload with sound alone
         learned = np.maximum(learned, _HEARD_SAY * columns["classifiers"] * (columns["has_pictures"] == 0))
@@ -53,7 +54,8 @@ def ranker(query: Query, model: Model) -> Scored:
         return Scored()
     weights = model.ranker_weights(query.view.viewer, standing_traits(query))
     columns = with_weighted_sum(features(query, found), found.scores, weights)
-    scores = chances(columns, model.trees, starter_say(query) if "vocabulary" in columns else 0)
+    say = starter_say(query) if "vocabulary" in columns else 0
+    scores = chances(columns, shipped().log_odds(columns), model.trees, say)
     return _ordered(found, expit(logit(scores) + model.offsets[len(query.view.own) > 0]), weights)
 
 

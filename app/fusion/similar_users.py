@@ -15,11 +15,18 @@ TRAITS = (
     "videos followed",
     "upload interval",
 )
+_OF_THE_UPLOAD = slice(1, 3)
 
 
 def _mean_distance(keyframes: Sequence[Neighbours]) -> float:
     distances = np.concatenate([np.zeros(0), *(found.distances for found in keyframes)])
     return float(distances.mean()) if len(distances) else np.nan
+
+
+def without_upload(traits: Floats) -> Floats:
+    standing = traits.copy()
+    standing[_OF_THE_UPLOAD] = np.nan
+    return standing
 
 
 def standing_traits(query: Query) -> Floats:
@@ -32,7 +39,7 @@ def standing_traits(query: Query) -> Floats:
 
 def traits(query: Query) -> Floats:
     found = standing_traits(query)
-    found[1:3] = _mean_distance(site_neighbours(query)), _mean_distance(own_neighbours(query))
+    found[_OF_THE_UPLOAD] = _mean_distance(site_neighbours(query)), _mean_distance(own_neighbours(query))
     return found
 
 

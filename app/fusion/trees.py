@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
-import lightgbm
 import numpy as np
 
 from app.arrays import Floats
+from app.fusion.boosting import Booster
 
 SHIPPED = files(__package__) / "ranker.txt.gz"
 Features = Mapping[str, Floats]
@@ -29,7 +29,7 @@ class Trees:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._booster = lightgbm.Booster(model_str=text)
+        self._booster = Booster(model_str=text)
         self.names: list[str] = self._booster.feature_name()
 
     def log_odds(self, features: Features, threads: int = 1) -> Floats:

@@ -7,7 +7,6 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from app.corpus.video import Audience, Video
 from app.errors import Conflict
 from app.service import classifying, encoding
 from app.service.mirror import load_corpus
@@ -16,20 +15,13 @@ from app.service.watch import load_lookout
 from app.storage import changes, classifiers, jobs, models, reels, videos
 from app.storage.changes import Change
 from app.storage.jobs import Job
-from app.storage.videos import StoredVideo
 from app.training.archive import Archive, Upload
 from app.training.train import LEAST_CHECKED, LEAST_FITTED, SAMPLE, train
 
 Progress = Callable[[str], None]
 _LEAST_SECONDS_APART = 600
-
-
-def as_video(stored: StoredVideo) -> Video:
-    texts = stored.title, stored.description, stored.channel, stored.concept
-    audience = Audience.of(stored.visibility)
-    return Video(
-        stored.id, stored.user_id, stored.published_at, stored.tags, audience, *(t or "" for t in texts)
-    )
+_MOST_PICTURED = 50_000
+"""The newest videos whose keyframes a replay can match. It holds the whole corpus beside them."""
 
 
 def uploads_of(connection: Connection, archive: Archive, video_ids: Sequence[str]) -> list[Upload]:
@@ -42,7 +34,7 @@ def uploads_of(connection: Connection, archive: Archive, video_ids: Sequence[str
             reels.vectors_of(connection, reel.id, archive.lookout.space) if reel and archive.lookout else None
         )
         sound = classifiers.summaries_of(connection, reel.id).sound if reel else None
-        uploads.append(Upload(as_video(video), (reel and reel.seconds) or (), vectors, sound))
+        uploads.append(Upload(video.as_video(), (reel and reel.seconds) or (), vectors, sound))
     return uploads
 
 
@@ -57,7 +49,8 @@ def load_archive(site: Site, progress: Progress, sample: int = SAMPLE, refresh: 
         encoding.embed_site_tags(site, corpus, progress)
     with site.database.read() as connection:
         recognisers = classifying.for_replay(connection, site.settings)
-        archive = Archive(corpus, [], load_lookout(connection, site.settings), recognisers)
+        lookout = load_lookout(connection, site.settings, newest=_MOST_PICTURED)
+        archive = Archive(corpus, [], lookout, recognisers)
         return replace(archive, uploads=uploads_of(connection, archive, corpus.newest_tagged(sample)))
 
 

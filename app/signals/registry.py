@@ -1,22 +1,11 @@
 """The signals that the personal weighted sum and the ranker combine. A new one takes one line."""
 
 from enum import Enum, auto
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 import numpy as np
 
-from app.signals import (
-    channel,
-    classifiers,
-    combinations,
-    cooccurrence,
-    history,
-    patterns,
-    pictures,
-    popularity,
-    similar_text,
-    text,
-)
 from app.signals.query import Signal
 
 
@@ -32,35 +21,41 @@ class Basis(Enum):
 
 
 class Registered(NamedTuple):
-    signal: Signal
+    function: str
+    """As "module.function", within this package."""
     basis: Basis
     proposes: int
     """How many of its best tags become candidates."""
     weight: float
     """Its weight in the personal sum, until a site's uploads say otherwise."""
 
+    @property
+    def signal(self) -> Signal:
+        signal: Signal = resolve_name(f"{__package__}.{self.function.replace('.', ':')}")
+        return signal
+
 
 SIGNALS = {
-    "history": Registered(history.history, Basis.UPLOADER, 50, 0.2),
-    "recent": Registered(history.recent, Basis.UPLOADER, 60, 0.25),
-    "own-text": Registered(similar_text.own_text, Basis.UPLOADER, 50, 0.3),
-    "own-lookalikes": Registered(pictures.own_lookalikes, Basis.UPLOADER, 30, 0.1),
-    "patterns": Registered(patterns.patterns, Basis.UPLOADER, 25, 0.3),
-    "channel": Registered(channel.channel, Basis.UPLOADER, 25, 0.3),
-    "title": Registered(text.title, Basis.UPLOADER, 70, 0.7),
-    "combinations": Registered(combinations.combinations, Basis.UPLOADER, 12, 0.1),
-    "description": Registered(text.description, Basis.UPLOADER, 40, 0.3),
-    "similar-text": Registered(similar_text.similar_text, Basis.LIKENESS, 50, 0.4),
-    "completions": Registered(similar_text.completions, Basis.LIKENESS, 40, 0.1),
-    "cooccurrence": Registered(cooccurrence.related, Basis.LIKENESS, 15, 0.05),
-    "title-companions": Registered(cooccurrence.with_title, Basis.LIKENESS, 20, 0.1),
-    "chosen": Registered(cooccurrence.chosen, Basis.LIKENESS, 40, 0.5),
-    "lookalikes": Registered(pictures.lookalikes, Basis.PICTURES, 40, 0.4),
-    "seen-tags": Registered(pictures.seen_tags, Basis.PICTURES, 30, 0.1),
-    "classifiers": Registered(classifiers.recognised, Basis.PICTURES, 15, 0.2),
-    "seen-companions": Registered(pictures.with_seen, Basis.PICTURES, 30, 0.2),
-    "vocabulary": Registered(pictures.vocabulary, Basis.PICTURES, 30, 0.1),
-    "trend": Registered(popularity.trend, Basis.POPULARITY, 10, 0.1),
+    "history": Registered("history.history", Basis.UPLOADER, 50, 0.2),
+    "recent": Registered("history.recent", Basis.UPLOADER, 60, 0.25),
+    "own-text": Registered("similar_text.own_text", Basis.UPLOADER, 50, 0.3),
+    "own-lookalikes": Registered("pictures.own_lookalikes", Basis.UPLOADER, 30, 0.1),
+    "patterns": Registered("patterns.patterns", Basis.UPLOADER, 25, 0.3),
+    "channel": Registered("channel.channel", Basis.UPLOADER, 25, 0.3),
+    "title": Registered("text.title", Basis.UPLOADER, 70, 0.7),
+    "combinations": Registered("combinations.combinations", Basis.UPLOADER, 12, 0.1),
+    "description": Registered("text.description", Basis.UPLOADER, 40, 0.3),
+    "similar-text": Registered("similar_text.similar_text", Basis.LIKENESS, 50, 0.4),
+    "completions": Registered("similar_text.completions", Basis.LIKENESS, 40, 0.1),
+    "cooccurrence": Registered("cooccurrence.related", Basis.LIKENESS, 15, 0.05),
+    "title-companions": Registered("cooccurrence.with_title", Basis.LIKENESS, 20, 0.1),
+    "chosen": Registered("cooccurrence.chosen", Basis.LIKENESS, 40, 0.5),
+    "lookalikes": Registered("pictures.lookalikes", Basis.PICTURES, 40, 0.4),
+    "seen-tags": Registered("pictures.seen_tags", Basis.PICTURES, 30, 0.1),
+    "classifiers": Registered("classifiers.recognised", Basis.PICTURES, 15, 0.2),
+    "seen-companions": Registered("pictures.with_seen", Basis.PICTURES, 30, 0.2),
+    "vocabulary": Registered("pictures.vocabulary", Basis.PICTURES, 30, 0.1),
+    "trend": Registered("popularity.trend", Basis.POPULARITY, 10, 0.1),
 }
 DEFAULT_WEIGHTS = np.array([registered.weight for registered in SIGNALS.values()])
 BASES = np.array([registered.basis for registered in SIGNALS.values()])

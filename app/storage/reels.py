@@ -138,12 +138,16 @@ def vectors_of(connection: Connection, reel_id: str, space: Space) -> Floats | N
 
 
 def of_videos(
-    connection: Connection, space: Space, video_ids: Sequence[str] | None = None
+    connection: Connection, space: Space, video_ids: Sequence[str] | None = None, newest: int | None = None
 ) -> Iterator[tuple[str, str, str | None, float, Floats]]:
-    """Each pictured video's id, owner, visibility, time and vectors."""
+    """Each pictured video's id, owner, visibility, time and vectors: of all, of some, or of the newest."""
     query = select(*videos.c["id", "user_id", "visibility", "published_at"], vectors.c.data).join(
         vectors, (vectors.c.reel_id == videos.c.reel_id) & (vectors.c.space == space.name)
     )
+    if newest:
+        times = select(videos.c.published_at).where(videos.c.reel_id.is_not(None))
+        oldest = connection.scalar(times.order_by(videos.c.published_at.desc()).offset(newest).limit(1))
+        query = query if oldest is None else query.where(videos.c.published_at >= oldest)
     query = (
         query.execution_options(yield_per=2_000)
         if video_ids is None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Executable, func, select
+from sqlalchemy import Connection, func, select
 
 from app.batches import batches
 from app.corpus.terms import DESCRIPTION_CHARACTERS
@@ -27,6 +27,12 @@ class StoredVideo(NamedTuple):
     concept: str | None = None
     reel_id: str | None = None
     next_reel_id: str | None = None
+
+    def as_video(self) -> Video:
+        texts = (text or "" for text in (self.title, self.description, self.channel, self.concept))
+        return Video(
+            self.id, self.user_id, self.published_at, self.tags, Audience.of(self.visibility), *texts
+        )
 
     def record(self) -> VideoRecord:
         fields = {name: value for name, value in self._asdict().items() if name in VideoRecord.model_fields}
@@ -55,22 +61,19 @@ def count(connection: Connection) -> int:
     return connection.scalar(select(func.count()).select_from(videos)) or 0
 
 
-def _for_corpus(connection: Connection, query: Executable) -> Iterator[Video]:
-    for video_id, user_id, published_at, tags, visibility, *texts in connection.execute(query):
-        yield Video(
-            video_id, user_id, published_at, tags, Audience.of(visibility), *(text or "" for text in texts)
-        )
-
-
-_CORPUS_COLUMNS = select(
-    *videos.c["id", "user_id", "published_at", "tags", "visibility", "title"],
-    func.substr(videos.c.description, 1, DESCRIPTION_CHARACTERS),
-    *videos.c["channel", "concept"],
+_FOR_CORPUS = select(
+    *(
+        func.substr(column, 1, DESCRIPTION_CHARACTERS) if column is videos.c.description else column
+        for column in videos.c
+    )
 ).order_by(videos.c.published_at, videos.c.id)
 
 
 def in_time_order(connection: Connection, video_ids: Sequence[str] | None = None) -> Iterator[Video]:
     """All videos, or those of a batch of ids, as the corpus takes them."""
-    if video_ids is None:
-        return _for_corpus(connection, _CORPUS_COLUMNS.execution_options(yield_per=5_000))
-    return _for_corpus(connection, _CORPUS_COLUMNS.where(videos.c.id.in_(video_ids)))
+    query = (
+        _FOR_CORPUS.execution_options(yield_per=5_000)
+        if video_ids is None
+        else _FOR_CORPUS.where(videos.c.id.in_(video_ids))
+    )
+    return (StoredVideo._make(row).as_video() for row in connection.execute(query))

@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
 
-import lightgbm
 import numpy as np
 
-from app.arrays import Floats
+from app.arrays import Floats, Mask
+from app.fusion import boosting, ranker
 from app.fusion.model import Model, Uploader
 from app.fusion.personal import Experience
 from app.fusion.thesis import Mix
-from app.fusion.trees import Trees, matrix
-from app.training.grid import GRID, best_mix, best_rule
+from app.fusion.trees import Trees, matrix, shipped
+from app.training.grid import GRID, average_precision, best_mix, best_rule
 from app.training.replay import Replayed, Round
 
 _STAGES = 6
@@ -85,7 +87,8 @@ def weighted_rounds(uploads: Sequence[Replayed]) -> Iterator[tuple[Round, Floats
 class Examples:
     """The candidates of many rounds, as one table."""
 
-    def __init__(self, rounds: Sequence[tuple[Round, Floats]]) -> None:
+    def __init__(self, rounds: Sequence[tuple[Round, Floats]], threads: int = 1) -> None:
+        self._threads = threads
         summed = rounds[0][0].columns(rounds[0][1]).keys()
         self.names = sorted({name for names in {one.names for one, _ in rounds} for name in names} | summed)
         self.bounds = np.cumsum([0, *(len(one.kept) for one, _ in rounds)])
@@ -97,26 +100,39 @@ class Examples:
         self.say = np.repeat([one.say for one, _ in rounds], np.diff(self.bounds))
         self.columns = dict(zip(self.names, self.table.T, strict=True))
 
-    def offsets(self, chances: Floats) -> list[float]:
+    @cached_property
+    def _general(self) -> Floats:
+        return shipped().log_odds(self.columns, self._threads)
+
+    def chances(self, corrections: Trees | None) -> Floats:
+        return ranker.chances(self.columns, self._general, corrections, self.say, self._threads)
+
+    def hits(self, scores: Floats) -> list[Mask]:
+        """For each round, which of its candidates were taken, in the order of their scores."""
+        return [self.taken[a:b][np.argsort(-scores[a:b], kind="stable")] for a, b in pairwise(self.bounds)]
+
+    def average_precision(self, scores: Floats) -> float:
+        return float(np.mean(list(map(average_precision, self.hits(scores)))))
+
+    def offsets(self, corrections: Trees | None) -> list[float]:
         """For first and later uploads, the shift of the log-odds that fits the likely candidates best.
 
         One Newton step, damped so that a few uploads shift little.
         """
-        returning = self.columns["own_videos"] > 0
+        chances, returning = self.chances(corrections), self.columns["own_videos"] > 0
         weights = self.importance * (chances > _LIKELY)
         errors = np.bincount(returning, weights * (self.taken - chances), 2)
         curvature = np.bincount(returning, weights * chances * (1 - chances), 2)
         return [float(offset) for offset in errors / (curvature + 30)]
 
-    def boosted(
-        self, rounds: int, leaves: int, rate: float, threads: int, on_top_of: Trees | None = None
-    ) -> Trees:
-        data = lightgbm.Dataset(
+    def boosted(self, rounds: int, leaves: int, rate: float, correcting: bool = False) -> Trees:
+        """With `correcting`, trees that add to the shipped ones."""
+        data = boosting.Dataset(
             self.table,
             self.taken,
             weight=self.importance,
-            init_score=on_top_of.log_odds(self.columns, threads) if on_top_of else None,
+            init_score=self._general if correcting else None,
             feature_name=self.names,
         )
-        options = _TREE_OPTIONS | {"num_leaves": leaves, "learning_rate": rate, "num_threads": threads}
-        return Trees(lightgbm.train(options, data, rounds).model_to_string())
+        options = _TREE_OPTIONS | {"num_leaves": leaves, "learning_rate": rate, "num_threads": self._threads}
+        return Trees(boosting.train(options, data, rounds).model_to_string())

@@ -47,4 +47,4 @@ def rounds_of(
 
 
 def fit(rounds: Sequence[tuple[Round, Floats]], threads: int) -> Trees:
-    return Examples(rounds).boosted(300, 48, 0.08, threads)
+    return Examples(rounds, threads).boosted(300, 48, 0.08)

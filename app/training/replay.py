@@ -12,7 +12,7 @@ from app.forking import forked_map
 from app.fusion.candidates import candidates
 from app.fusion.features import features, with_weighted_sum
 from app.fusion.ranker import starter_say
-from app.fusion.similar_users import traits
+from app.fusion.similar_users import traits, without_upload
 from app.fusion.trees import matrix
 from app.gallery.sighting import Sighting
 from app.signals.query import Query
@@ -51,7 +51,7 @@ class Replayed(NamedTuple):
 
     @property
     def standing_traits(self) -> Floats:
-        return self.traits * [1, np.nan, np.nan, 1, 1]
+        return without_upload(self.traits)
 
 
 def withheld(query: Query, upload: Upload, dice: random.Random) -> Query:

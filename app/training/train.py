@@ -2,16 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 import numpy as np
 
 from app.fusion.model import Model
-from app.fusion.ranker import chances
-from app.fusion.trees import shipped
 from app.training.archive import Archive, Upload
 from app.training.fitting import Examples, weighted_rounds, with_experience, with_thesis_weights
-from app.training.grid import average_precision
 from app.training.replay import Replayed, replay
 
 SAMPLE = 5_000
@@ -49,16 +45,14 @@ def rounds_for(uploads: int, budget: int = SAMPLE) -> int:
     return int(np.clip(budget // max(uploads, 1), 1, 3))
 
 
-def _ranker_precision(model: Model, checked: Sequence[Replayed], threads: int) -> float:
-    rounds = [(one, model.ranker_weights(up.user, up.standing_traits)) for up in checked for one in up.rounds]
+def _ranker_precisions(models: Sequence[Model], checked: Sequence[Replayed], threads: int) -> list[float]:
+    """Of models that differ only in their trees."""
+    weights = (models[0].ranker_weights(upload.user, upload.standing_traits) for upload in checked)
+    rounds = [(one, own) for upload, own in zip(checked, weights, strict=True) for one in upload.rounds]
     if not rounds:
-        return 0
-    examples = Examples(rounds)
-    scores = chances(examples.columns, model.trees, examples.say, threads)
-    ranked = (
-        examples.taken[a:b][np.argsort(-scores[a:b], kind="stable")] for a, b in pairwise(examples.bounds)
-    )
-    return float(np.mean([average_precision(hits) for hits in ranked]))
+        return [0] * len(models)
+    examples = Examples(rounds, threads)
+    return [examples.average_precision(examples.chances(model.trees)) for model in models]
 
 
 def _thesis_precisions(model: Model, checked: Sequence[Replayed]) -> dict[str, float]:
@@ -94,19 +88,18 @@ def train(archive: Archive, current: Model, threads: int, progress: Progress) ->
     new = with_thesis_weights(with_experience(Model(fitted_until=fitted[-1].time), fitted), fitted)
     options = [replace(new, trees=current.trees, ranker_is_personal=personal) for personal in (True, False)]
     rounds = list(weighted_rounds(fitted))
-    examples = Examples(rounds) if rounds and len(fitted) >= _LEAST_FOR_TREES else None
+    examples = Examples(rounds, threads) if rounds and len(fitted) >= _LEAST_FOR_TREES else None
     if examples:
         progress("Fitting the ranker")
-        options.insert(0, replace(new, trees=examples.boosted(80, 24, 0.06, threads, shipped())))
+        options.insert(0, replace(new, trees=examples.boosted(80, 24, 0.06, correcting=True)))
 
     progress("Checking on the newest uploads")
-    precisions = [_ranker_precision(option, checked, threads) for option in options]
+    alike = options[:-1], options[-1:], [current]
+    *precisions, standing = (one for models in alike for one in _ranker_precisions(models, checked, threads))
     new = options[int(np.argmax(precisions))]
     if examples:  # offsets change no order, so the check holds
-        new = replace(
-            new, offsets=examples.offsets(chances(examples.columns, new.trees, examples.say, threads))
-        )
-    before = _thesis_precisions(current, checked) | {"ranker": _ranker_precision(current, checked, threads)}
+        new = replace(new, offsets=examples.offsets(new.trees))
+    before = _thesis_precisions(current, checked) | {"ranker": standing}
     after = _thesis_precisions(new, checked) | {"ranker": max(precisions)}
     figures = {name: {"current": round(before[name], 4), "new": round(after[name], 4)} for name in before}
     if after["rule"] < before["rule"]:
