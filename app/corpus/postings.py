@@ -48,7 +48,8 @@ class Postings:
     def _settle(self) -> None:
         if len(self._tail) + len(self._gone) > _SMALL + len(self._base) // 100:
             self._base = _merged(self._base, self._tail)
-            self._base = np.delete(self._base, self._base.searchsorted(self._gone) + places(self._gone))
+            if len(self._gone):
+                self._base = np.delete(self._base, self._base.searchsorted(self._gone) + places(self._gone))
             self._tail = self._gone = np.zeros(0, np.int64)
 
     def count(self, ids: Ints, before: int = ALL_ROWS) -> Ints:

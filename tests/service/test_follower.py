@@ -1,5 +1,6 @@
 import pytest
 
+from app.gallery import gallery
 from app.records import VideoRecord
 from app.service import follower, publishing, upkeep
 from app.service.importing import Import
@@ -76,3 +77,21 @@ def test_damage_to_any_file_of_a_snapshot_is_repaired(site, damage):
         DAMAGE[damage](path)
         assert held(Mirror(site)) == ["v"]
         assert len(Watch(site).latest().gallery) == 1
+
+
+def test_renewed_gallery_snapshot_gains_its_index_and_loses_what_was_erased(site, monkeypatch):
+    monkeypatch.setattr(follower, "in_short_lived_process", lambda function, *arguments: function(*arguments))
+    monkeypatch.setattr(gallery, "EXACT_NUMBERS", 0)
+    for video_id in ("kept-1", "kept-2", "erased"):
+        put(site, video_id)
+        give_keyframe(site, video_id)
+    watch = Watch(site)
+    live = watch.latest().gallery
+    assert live.lacks_index
+    publishing.erase(site, "erased")
+    watch.tend()
+    assert watch.latest().gallery is live
+
+    monkeypatch.delattr("app.storage.reels.of_videos")
+    restarted = Watch(site).latest().gallery
+    assert (len(restarted), restarted.lacks_index) == (2, False)

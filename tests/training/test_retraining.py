@@ -68,9 +68,9 @@ def test_worse_model_is_not_switched_to(filled, monkeypatch):
     archive = retraining.load_archive(filled, quiet)
     boosted = training.Examples.boosted
 
-    def fitted_to_wrong_answers(examples, *_):
+    def fitted_to_wrong_answers(examples, *_, **__):
         examples.taken = ~examples.taken
-        return boosted(examples, 50, 31, 1.0, 1)
+        return boosted(examples, 50, 31, 1.0)
 
     monkeypatch.setattr(training, "_LEAST_FOR_TREES", 1)
     monkeypatch.setattr(training.Examples, "boosted", fitted_to_wrong_answers)
