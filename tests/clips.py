@@ -7,6 +7,7 @@ from pathlib import Path
 import av
 import cv2
 import numpy as np
+from PIL import Image
 
 SIZE = (320, 240)
 
@@ -86,6 +87,13 @@ def write_frames(
             frame.pts, frame.time_base = index, Fraction(1, rate)
             output.mux(stream.encode(frame))
         output.mux(stream.encode(None))
+    return Path(path)
+
+
+def write_animation(path, scenes, *, milliseconds=100):
+    """Write an animated WebP with one frame of each scene, and return the path."""
+    first, *others = (Image.fromarray(scene(seed)) for seed in scenes)
+    first.save(path, "WEBP", save_all=True, append_images=others, duration=milliseconds)
     return Path(path)
 
 

@@ -31,7 +31,7 @@ def colours(picture: Picture) -> Floats:
 
 def motion_and_cuts(histograms: Floats) -> Floats:
     """The cosine distance from each sample to the one before, and whether it stands out as a shot change."""
-    motion = np.append(0, 1 - np.vecdot(histograms[1:], histograms[:-1]))
+    motion = np.append(np.zeros(1), 1 - np.vecdot(histograms[1:], histograms[:-1]))
     around = np.pad(motion, 1)
     cuts = (motion > _CUT) & (motion > _CUT_OVER_MOTION * np.minimum(around[:-2], around[2:]))
     return np.column_stack([motion, cuts])

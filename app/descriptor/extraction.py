@@ -11,9 +11,11 @@ from app.classifiers.sound import HOP, mel_filters, power_spectra
 from app.descriptor import appearance, texture
 from app.descriptor.codebook import TEXTONS, WORDS, Codebook
 from app.descriptor.haar import FIGURES, STEP, multiscale
+from app.media import pillow
 from app.media.audio import RATE, samples, sound_stream
 from app.media.container import MediaFile, open_media
-from app.media.track import open_track
+from app.media.display import Sample
+from app.media.track import NeedsPillow, open_track
 
 SOUND_SERIES = 32 + 1
 PICTURE_SERIES = 2 + 64 + 2 + 4 + TEXTONS
@@ -41,15 +43,22 @@ def describe(paths: Sequence[Path], codebook: Codebook) -> Iterator[Floats | Non
 
 def _pictures(file: MediaFile) -> Iterator[Picture]:
     """What is on the screen every 0.3 s."""
-    with open_track(file) as track:
-        taken, picture = 0, None
-        for sample in track.play() if track else ():
-            if (due := int((sample.seconds or 0) / STEP + 1e-6) + 1) > taken:
-                if picture is not None:
-                    yield from [picture] * min(due - taken - 1, _LONGEST_HOLD)
-                yield (picture := texture.resized(sample.picture(min(texture.SIZE))))
-                if (taken := due) >= MOST_SAMPLES:
-                    return
+    taken, picture = 0, None
+    for sample in _frames(file):
+        if (due := int((sample.seconds or 0) / STEP + 1e-6) + 1) > taken:
+            if picture is not None:
+                yield from [picture] * min(due - taken - 1, _LONGEST_HOLD)
+            yield (picture := texture.resized(sample.picture(min(texture.SIZE))))
+            if (taken := due) >= MOST_SAMPLES:
+                return
+
+
+def _frames(file: MediaFile) -> Iterator[Sample]:
+    try:
+        with open_track(file) as track:
+            yield from track.play() if track else ()
+    except NeedsPillow:
+        yield from pillow.frames(file, MOST_SAMPLES)
 
 
 def _spectra(file: MediaFile) -> Iterator[Floats]:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import av
 import av.logging
@@ -27,8 +28,9 @@ OPEN_OPTIONS = {
     # size, pixel format and sample rate may be unknown until its first frame.
     "codec_whitelist": "none",
 }
+# PyAV 18 would refuse a file whose title is not UTF-8. PyAV 19 neither does so nor takes the argument.
+_ANY_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 PLAYLIST = re.compile(rb"#EXTM3U|ffconcat|\[playlist\]|<(MPD|asx|smil|playlist)\b|^file\s", re.IGNORECASE)
-ANIMATED_WEBP = re.compile(rb"RIFF.{4}WEBPVP8X.*ANIM", re.DOTALL)
 OVERSIZED = re.compile(
     r"exceeds specified max pixel count|size \d+x\d+ exceeds limit|size [1-9]\d*x[1-9]\d* is invalid"
 )
@@ -41,7 +43,10 @@ class MediaFile(io.FileIO):
     """On the clock of time.monotonic."""
 
     def __init__(self, path: Path) -> None:
-        super().__init__(path)
+        try:
+            super().__init__(path)
+        except OSError as error:
+            raise UnreadableMedia(f"The file cannot be opened: {error.strerror}. Check its path.") from error
         self.name = "upload"  # the content decides the format, never the extension
 
     def read(self, size: int | None = -1, /) -> bytes:
@@ -61,11 +66,9 @@ def open_media(file: MediaFile) -> Iterator[InputContainer]:
     head = file.read(1024)
     if not head:
         raise UnreadableMedia("The file is empty. Send it again.")
-    if ANIMATED_WEBP.match(head):
-        raise UnreadableMedia("The file is an animated WebP, which cannot be read. Send it as GIF or MP4.")
     file.seek(0)
     try:
-        container = av.open(file, "r", container_options=OPEN_OPTIONS, metadata_errors="replace")
+        container = av.open(file, "r", container_options=OPEN_OPTIONS, **_ANY_METADATA)
     except av.FFmpegError as error:
         if PLAYLIST.search(head):
             raise UnreadableMedia("The file is a playlist, not a video. Send the video itself.") from error
@@ -83,11 +86,10 @@ def picture_stream(container: InputContainer) -> av.VideoStream | None:
         cover, default = (
             flag in stream.disposition for flag in (Disposition.attached_pic, Disposition.default)
         )
-        return not cover, stream.frames != 1, default, stream.width * stream.height
+        codec = stream.codec_context
+        return not cover, stream.frames != 1, default, codec.width * codec.height
 
     streams = container.streams.video
-    if any(Disposition.dependent in stream.disposition and stream.frames == 1 for stream in streams):
-        raise UnreadableMedia("The picture is stored in tiles (HEIC), which cannot be read. Send it as JPEG.")
     known = [stream for stream in streams if stream.codec_context is not None]
     if streams and not known:
         raise UnreadableMedia("The video's codec is unknown. Export it as H.264, HEVC, VP9 or AV1.")
@@ -114,8 +116,12 @@ def decode(stream: av.VideoStream, packet: "av.Packet[Stream] | None") -> list[a
         if codec.width * codec.height <= MAX_PIXELS:
             return codec.decode(packet)
     if codec.width * codec.height > MAX_PIXELS or any(OVERSIZED.search(message) for _, _, message in log):
-        raise TooLarge(f"The frame is oversized: over {MAX_PIXELS // 10**6} megapixels. Export it smaller.")
+        raise oversized()
     return []
+
+
+def oversized() -> TooLarge:
+    return TooLarge(f"The frame is oversized: over {MAX_PIXELS // 10**6} megapixels. Export it smaller.")
 
 
 @contextmanager

@@ -1,8 +1,11 @@
 """A decoded frame as a player shows it: upright, in square pixels, progressive, opaque and in sRGB."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 from av import VideoFrame, VideoStream
+from av.sidedata.sidedata import SideDataContainer
 from av.video.reformatter import Colorspace, VideoReformatter
 
 from app.arrays import Picture
@@ -18,7 +21,7 @@ UNSPECIFIED_COLOURS = 2
 class Display:
     """Shows the frames of one stream, keeping the scaler's tables between them."""
 
-    def __init__(self, stream: VideoStream) -> None:
+    def __init__(self, stream: VideoStream | None) -> None:
         self._stream = stream
         self._scaler = VideoReformatter()
 
@@ -28,14 +31,15 @@ class Display:
         if frame.interlaced_frame:  # one field: the two together show a moving thing twice
             field = self._rgb(frame, width, frame.height)[::2]
             return _upright(resized(field, width, height), frame)
-        if self._stream.codec_context.name in ("png", "apng"):
-            # PyAV frees the name of a PNG's colour profile twice once `side_data` has been read.
+        if self._stream and self._stream.codec_context.name in ("png", "apng"):
+            # PyAV frees the name of a PNG's colour profile twice once its side data has been read.
             return np.ascontiguousarray(np.rot90(self._rgb(frame, width, height), round(frame.rotation / 90)))
         return _upright(self._rgb(frame, width, height), frame)
 
     def _size(self, frame: VideoFrame, short_side: int) -> tuple[int, int]:
-        pixel_aspect = self._stream.sample_aspect_ratio or self._stream.codec_context.sample_aspect_ratio or 1
-        width, height = frame.width * float(pixel_aspect), frame.height
+        stream = self._stream
+        pixel_aspect = stream and (stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio)
+        width, height = frame.width * float(pixel_aspect or 1), frame.height
         scale = min(1, short_side / min(width, height), MAX_ASPECT * short_side / max(width, height))
         return max(1, round(width * scale)), max(1, round(height * scale))
 
@@ -57,6 +61,18 @@ class Display:
             raise UnreadableMedia("The picture's colour format cannot be read. Export it again.") from error
 
 
+@dataclass(frozen=True)
+class Sample:
+    """A decoded frame. It can be shown while its track is open."""
+
+    seconds: float | None
+    frame: VideoFrame
+    display: Display
+
+    def picture(self, short_side: int) -> Picture:
+        return self.display.picture(self.frame, short_side)
+
+
 def resized(picture: Picture, width: int, height: int) -> Picture:
     return np.asarray(cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
 
@@ -74,7 +90,8 @@ def _opaque(rgba: Picture) -> Picture:
 
 def _upright(picture: Picture, frame: VideoFrame) -> Picture:
     """Apply the display matrix, which carries a video's rotation and a photo's EXIF orientation."""
-    matrix = frame.side_data.get("DISPLAYMATRIX")
+    # `frame.side_data` is a reference cycle, which would hold each full frame until a garbage collection.
+    matrix = SideDataContainer(frame).get("DISPLAYMATRIX")  # type: ignore[call-arg]
     if matrix is None:
         return picture
     # A stored point (x, y) is shown at (a x + c y, b x + d y): libavutil/display.h.

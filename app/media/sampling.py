@@ -6,8 +6,9 @@ from typing import NoReturn
 
 from app.errors import UnreadableMedia
 from app.media.container import MediaFile
+from app.media.display import Sample
 from app.media.limits import MAX_KEYFRAMES
-from app.media.track import Sample, Track, open_track
+from app.media.track import NeedsPillow, Track, open_track
 
 ENOUGH = 3
 """With fewer keyframes kept, it is worth real work to find more."""
@@ -17,8 +18,6 @@ GRACE_SECONDS = 10
 """Past the deadline, to find a first frame."""
 CHEAP_PIXELS = 10**8
 """A clip with no more than this in all its frames plays in about the time that eight seeks take in 1080p."""
-MAX_PLAYED_PIXELS = 2 * 10**9
-"""About half a minute of 1080p."""
 
 
 def coarse_to_fine(count: int) -> list[float]:
@@ -31,6 +30,15 @@ def coarse_to_fine(count: int) -> list[float]:
 
 def samples(file: MediaFile, deadline: float, kept: Sized) -> Iterator[Sample]:
     """Frames worth a look, until the deadline. `kept` holds those that the caller has found useful."""
+    try:
+        yield from _of_track(file, deadline, kept)
+    except NeedsPillow:
+        from app.media import pillow  # few uploads need it, and every subprocess would hold it
+
+        yield from pillow.frames(file, MAX_KEYFRAMES, deadline)
+
+
+def _of_track(file: MediaFile, deadline: float, kept: Sized) -> Iterator[Sample]:
     seen: list[float] = []
     with open_track(file) as track:
         if track is None:
@@ -47,13 +55,12 @@ def samples(file: MediaFile, deadline: float, kept: Sized) -> Iterator[Sample]:
             yield sample
             if time.monotonic() > deadline:
                 return
-        pixels_a_second = max(track.pixels, 1) * track.rate
-    cheap = length * pixels_a_second <= CHEAP_PIXELS
+        cheap = length * track.rate * track.pixels <= CHEAP_PIXELS
     if len(seen) >= PLENTY or (len(kept) >= ENOUGH and not cheap):
         return
     with open_track(file) as track:  # anew, because not every format can seek back to its start
         assert track
-        yield from _play(track, min(length, MAX_PLAYED_PIXELS / pixels_a_second), seen, deadline)
+        yield from _play(track, length, seen, deadline)
 
 
 def _jump(track: Track, length: float, kept: Sized) -> Iterator[Sample]:
@@ -70,7 +77,10 @@ def _jump(track: Track, length: float, kept: Sized) -> Iterator[Sample]:
 
 
 def _play(track: Track, length: float, seen: list[float], deadline: float) -> Iterator[Sample]:
-    """Decode from the start, for the middle frame of each stretch that has none yet."""
+    """Decode from the start, for the middle frame of each stretch that has none yet.
+
+    Where the clock runs out faster than the video, the frames are spread over as much as can be played.
+    """
     frames = track.play()
     if not seen:
         yield next(frames, None) or _no_frames()
@@ -79,9 +89,11 @@ def _play(track: Track, length: float, seen: list[float], deadline: float) -> It
     stretch = length / MAX_KEYFRAMES
     taken = {seconds // stretch for seconds in seen or [0]}
     wanted = [(place + 0.5) * stretch for place in range(MAX_KEYFRAMES) if place not in taken]
-    while wanted and time.monotonic() < deadline and (sample := next(frames, None)):
-        if (seconds := sample.seconds or 0) >= wanted[0]:
-            wanted = [middle for middle in wanted if middle > seconds]
+    began = time.monotonic()
+    while wanted and (now := time.monotonic()) < deadline and (sample := next(frames, None)):
+        reached = max(sample.seconds or 0, length * (now - began) / (deadline - began))
+        if reached >= wanted[0]:
+            wanted = [middle for middle in wanted if middle > reached]
             yield sample
 
 

@@ -11,11 +11,10 @@ import numpy as np
 from app.arrays import Floats, Mask, Picture
 from app.errors import TooLarge, UnreadableMedia
 from app.media.container import MediaFile
-from app.media.display import MAX_ASPECT, resized
+from app.media.display import MAX_ASPECT, Sample, resized
 from app.media.keyframe import Keyframe
 from app.media.limits import MAX_KEYFRAMES, SEARCH_SECONDS
 from app.media.sampling import coarse_to_fine, samples
-from app.media.track import Sample
 
 SHORT_SIDE = 224
 SKETCH_SIDE = 32

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import chain
 
 import av
@@ -10,10 +9,9 @@ from av.container import InputContainer
 from av.format import Flags
 from av.stream import Disposition, Stream
 
-from app.arrays import Picture
 from app.errors import UnreadableMedia
 from app.media.container import MediaFile, decode, open_media, packets, picture_stream
-from app.media.display import Display
+from app.media.display import Display, Sample
 
 FAR_SECONDS = 30 * 24 * 3600
 """Past the end of any video."""
@@ -23,16 +21,8 @@ SHARP_PIXELS = 1280 * 720
 """From this size on, scaling down hides the block edges that the loop filter would smooth."""
 
 
-@dataclass(frozen=True)
-class Sample:
-    """A decoded frame. It can be shown while its track is open."""
-
-    seconds: float | None
-    frame: av.VideoFrame
-    display: Display
-
-    def picture(self, short_side: int) -> Picture:
-        return self.display.picture(self.frame, short_side)
+class NeedsPillow(Exception):
+    """The file is one for `pillow.frames`."""
 
 
 class Track:
@@ -49,7 +39,8 @@ class Track:
         self._first_stamp = self._origin
         self._decoded: set[float] = set()
         self._codec.thread_count = 1
-        self._codec.options = {"filmgrain": "0"}
+        if self._codec.name == "libdav1d":
+            self._codec.options["filmgrain"] = "0"
 
     @property
     def is_still(self) -> bool:
@@ -140,8 +131,22 @@ class Track:
 @contextmanager
 def open_track(file: MediaFile) -> Iterator[Track | None]:
     """None for a file with only sound."""
+    if _is_animated_webp(file):
+        raise NeedsPillow
     with open_media(file) as container:
+        if any(map(_is_tile, container.streams.video)):
+            raise NeedsPillow
         stream = picture_stream(container)
         if not stream and not any(next(packets(container, sound), None) for sound in container.streams.audio):
             raise UnreadableMedia("The file is truncated or has no picture or sound. Send the whole file.")
         yield Track(container, stream) if stream else None
+
+
+def _is_animated_webp(file: MediaFile) -> bool:
+    file.seek(0)
+    head = file.read(21)
+    return head[8:-5] == b"WEBPVP8X" and bool(head[-1] & 0b10)  # the animation flag: RFC 9649, section 2.7
+
+
+def _is_tile(stream: av.VideoStream) -> bool:
+    return Disposition.dependent in stream.disposition and stream.frames == 1

@@ -1,10 +1,13 @@
 import wave
+from contextlib import suppress
 
 import numpy as np
 import pytest
 
 from app.classifiers.sound import listen
+from app.errors import UnreadableMedia
 from tests.clips import write_clip, write_sound
+from tests.damage import damaged
 
 
 def wav(path, sound, rate=16_000, channels=1):
@@ -45,3 +48,13 @@ def test_summary_has_one_length_and_is_finite(tmp_path, seconds):
 def test_silence_a_click_and_no_sound_track_give_no_summary(tmp_path):
     files = wav(tmp_path / "a.wav", np.zeros(16_000)), wav(tmp_path / "b.wav", np.ones(100))
     assert [list(listen(path)) for path in (*files, write_clip(tmp_path / "c.mp4", [1]))] == [[], [], []]
+
+
+def test_damaged_sound_gives_a_finite_summary_or_a_clear_error(tmp_path):
+    path, heard = write_sound(tmp_path / "tone.flac"), []
+    for data in damaged(path.read_bytes(), 60):
+        path.write_bytes(data)
+        with suppress(UnreadableMedia):
+            heard += listen(path)
+    assert len(heard) > 20
+    assert np.isfinite(heard).all()

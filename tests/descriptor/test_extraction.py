@@ -6,7 +6,7 @@ from app.descriptor import appearance, codebook, texture
 from app.descriptor.codebook import WORDS, Codebook
 from app.descriptor.extraction import LENGTH, PICTURE_SERIES, SOUND_SERIES, describe
 from app.descriptor.haar import FIGURES, multiscale
-from tests.clips import picture, scene, write_clip, write_sound
+from tests.clips import picture, scene, write_animation, write_clip, write_sound
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +59,11 @@ def test_still_picture_has_colours_and_no_change(tmp_path, book):
     assert sight[0, 0, 0, 2:66].sum() == pytest.approx(1)
     assert not sound.any()
     assert np.abs(sight[:, 1]).max() < 1e-6
+
+
+def test_animated_webp_is_played(tmp_path, book):
+    _, sight, _ = parts(write_animation(tmp_path / "cuts.webp", [1, None, 2], milliseconds=4_100), book)
+    assert sight[0, 0, 0, 1] == pytest.approx(2 / 28, abs=0.005)  # samples up to the last frame's start
 
 
 def test_face_and_its_skin_are_found():

@@ -3,11 +3,11 @@ import socket
 import struct
 import zlib
 
-import cv2
 import pytest
 
 from app.errors import TooLarge, UnreadableMedia
-from tests.clips import picture, scene, write_clip
+from tests.clips import picture, write_clip
+from tests.damage import damaged
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,11 @@ def test_file_cut_before_its_first_frame_is_refused(keyframes, upload, options):
     data = write_clip(upload, [1, 2], container_options=options).read_bytes()
     upload.write_bytes(data[: data.index(b"mdat") + 100])
     with pytest.raises(UnreadableMedia, match="truncated"):
+        keyframes(upload)
+
+
+def test_missing_file_is_named_as_the_cause(keyframes, upload):
+    with pytest.raises(UnreadableMedia, match="No such file"):
         keyframes(upload)
 
 
@@ -90,22 +95,17 @@ def test_unknown_codec_is_named_as_the_cause(keyframes, upload):
         keyframes(upload)
 
 
-def test_animated_webp_is_named_as_the_cause(keyframes, upload):
-    animation = cv2.Animation()
-    animation.frames, animation.durations = [scene(1), scene(2)], [100, 100]
-    upload.write_bytes(cv2.imencodeanimation(".webp", animation)[1].tobytes())
-    with pytest.raises(UnreadableMedia, match="animated WebP"):
-        keyframes(upload)
+def test_title_that_is_not_utf8_does_not_matter(keyframes, upload):
+    data = write_clip(upload, [1], container="matroska").read_bytes()
+    upload.write_bytes(data.replace(b"Lavf", b"Caf\xe9"))
+    assert keyframes(upload)
 
 
 @pytest.mark.parametrize("container", ["mp4", "matroska", "mpegts", "avi"])
 def test_damage_gives_keyframes_or_a_clear_error(keyframes, upload, container):
     clean = write_clip(upload, range(3), size=(96, 64), container=container).read_bytes()
-    chance, readable = random.Random(0), 0
-    for _ in range(30):
-        data = bytearray(clean)
-        for _ in range(20):
-            data[chance.randrange(len(data))] = chance.randrange(256)
+    readable = 0
+    for data in damaged(clean, 40):
         upload.write_bytes(data)
         try:
             readable += bool(keyframes(upload))

@@ -1,4 +1,5 @@
 import struct
+import sys
 from fractions import Fraction
 
 import av
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 from app.media import hdr
+from app.media.display import Display
 from tests.clips import picture, scene, write_frames
 
 
@@ -88,3 +90,10 @@ def test_hdr_video_is_tone_mapped(keyframes, upload, transfer, grey, white):
     tags = {"x264-params": f"transfer={'smpte2084' if transfer == hdr.PQ else 'arib-std-b67'}"}
     [keyframe] = keyframes(write_frames(upload, frames, layout="yuv444p10le", codec_options=tags))
     assert keyframe.picture()[[20, -20], 20].ravel().tolist() == pytest.approx([100] * 3 + [225] * 3, abs=3)
+
+
+def test_frame_that_was_shown_is_freed_without_a_garbage_collection():
+    frame = av.VideoFrame.from_ndarray(scene(1), "rgb24")
+    holders = sys.getrefcount(frame)
+    Display(None).picture(frame, 224)
+    assert sys.getrefcount(frame) == holders

@@ -1,5 +1,7 @@
 import math
 import struct
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -41,6 +43,16 @@ def test_every_scene_is_found_at_its_time(keyframes, upload, form):
 def test_clip_with_one_or_two_keyframes_is_still_covered(keyframes, upload, container, keyframe_every):
     write_clip(upload, SCENES, container=container, keyframe_every=keyframe_every)
     assert scenes_of(keyframes(upload)) == SCENES
+
+
+@pytest.mark.parametrize(("deadline", "span"), [(10_000, 40), (100, 20)])
+def test_video_of_one_keyframe_is_sampled_over_all_that_plays_in_time(upload, monkeypatch, deadline, span):
+    write_clip(upload, range(40), rate=5, size=(96, 64), keyframe_every=1000, codec_options={"bf": "0"})
+    monkeypatch.setattr(sampling, "time", SimpleNamespace(monotonic=count().__next__))  # a tick a frame
+    with MediaFile(upload) as file:
+        monkeypatch.setattr(file, "read", super(MediaFile, file).read)  # its deadline is on the real clock
+        seconds = [sample.seconds for sample in sampling.samples(file, deadline, kept=[])]
+    assert seconds == pytest.approx([0, *((place + 0.5) * span / 8 for place in range(1, 8))], abs=1)
 
 
 def test_long_video_gives_eight_frames_and_the_first_two_are_half_of_it_apart(decoder, upload):
