@@ -5,8 +5,9 @@ import csv
 import gzip
 import lzma
 import math
+import zlib
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +25,9 @@ _OPENERS: dict[str, Callable[..., Any]] = {
     ".xz": lzma.open,
 }
 _LONGEST_PARAGRAPH = 1 << 20
+MAX_ROWS = 5_000_000
+_MAX_TABLE = 500_000_000  # characters
+_COLUMNS = "instance", "category", "frequency"
 _LONGEST_NAME = 200
 _LEVELS = 3
 _PEOPLE = "18"  # WordNet's lexicographer file
@@ -31,11 +35,11 @@ _PEOPLE = "18"  # WordNet's lexicographer file
 
 def lines_of(path: Path, errors: str = "strict") -> Iterator[str]:
     try:
-        with _OPENERS.get(path.suffix, open)(path, "rt", encoding="utf-8-sig", errors=errors) as file:
+        with _OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding="utf-8-sig", errors=errors) as file:
             yield from iter(lambda: file.readline(_LONGEST_PARAGRAPH), "")
     except UnicodeDecodeError:
         raise InvalidInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (OSError, EOFError, lzma.LZMAError) as error:
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InvalidInput(f"Cannot read {path}: {error}. Check the file.") from error
 
 
@@ -54,30 +58,55 @@ def paragraphs_of(path: Path) -> Iterator[str]:
 
 def table_pairs(path: Path) -> list[Pair]:
     """Capitals mark the proper names. In a table without any, every instance may be one."""
+    _check_size(path)
     found = list(_rows(path))
     return found if any(pair.proper for pair in found) else [pair._replace(proper=True) for pair in found]
 
 
+def _check_size(path: Path) -> None:
+    """Before any row is held, since a small compressed file can unpack to more than fits in memory."""
+    size = 0
+    for number, line in enumerate(lines_of(path), 1):
+        if number > MAX_ROWS or (size := size + len(line)) > _MAX_TABLE:
+            raise InvalidInput(f"{path} has over {MAX_ROWS:,} lines or {_MAX_TABLE:,} characters. Split it.")
+
+
 def _rows(path: Path) -> Iterator[Pair]:
-    """Rows of instance, category and optionally frequency, with commas, semicolons or tabs between them."""
-    lines = lines_of(path)
-    first = next(lines, "")
-    rows = csv.reader(chain([first], lines), delimiter=max("\t;,", key=first.count), skipinitialspace=True)
+    """With commas, semicolons or tabs between the cells. A header may put the columns in another order."""
+    first = next(filter(str.strip, lines_of(path)), None)
+    if first is None:  # it would replace the pairs that the file gave before
+        raise InvalidInput(f"{path} is empty. Export it again.")
+    rows = csv.reader(
+        lines_of(path), delimiter=max("\t;,", key=first.count), skipinitialspace=True, strict=True
+    )
+    filled = (row for row in rows if any(map(str.strip, row)) and not row[0].startswith("sep="))
+    places = [0, 1, 2]
     try:
-        for row in rows:
-            instance, category, stated = map(fold, [*row, "", "", ""][:3])
-            if any(row) and not (rows.line_num == 1 and category == "category"):
-                frequency = float(stated or LISTED)
-                if not (instance and category and 0 < frequency < math.inf):
-                    raise ValueError
-                if max(len(instance), len(category)) > _LONGEST_NAME or "\0" in instance + category:
-                    raise ValueError
-                yield Pair(instance, category, frequency, Pattern.TABLE.value, row[0] != row[0].lower())
-    except (ValueError, csv.Error):
+        for number, row in enumerate(filled):
+            if number == 0 and "category" in (names := [fold(cell) for cell in row]):
+                places = _places(names)
+            else:
+                yield _pair(*(row[place] if place < len(row) else "" for place in places))
+    except (ValueError, csv.Error) as error:
         raise InvalidInput(
-            f"{path}, line {rows.line_num}: give an instance, a category and optionally a number above 0. "
-            f"A name may have {_LONGEST_NAME} characters."
+            f"{path}, line {rows.line_num}: {str(error)[:100]}. Give rows of instance,category,frequency, "
+            "where the frequency is optional and written like 1200 or 2.5."
         ) from None
+
+
+def _places(headings: list[str]) -> list[int]:
+    """Of instance, category and frequency. Columns under other headings stand for the missing, in order."""
+    others = (place for place in count() if place >= len(headings) or headings[place] not in _COLUMNS)
+    return [headings.index(name) if name in headings else next(others) for name in _COLUMNS]
+
+
+def _pair(instance: str, category: str, stated: str) -> Pair:
+    names, frequency = (fold(instance), fold(category)), float(stated.strip() or LISTED)
+    if not all(0 < len(name) <= _LONGEST_NAME and "\0" not in name for name in names):
+        raise ValueError(f"a name is missing, holds NUL or has over {_LONGEST_NAME} characters")
+    if not 0 < frequency < math.inf:
+        raise ValueError(f"{stated} is not a number above 0")
+    return Pair(*names, frequency, Pattern.TABLE.value, instance != instance.lower())
 
 
 def vocabulary_pairs(files: Iterable[Path]) -> list[Pair]:

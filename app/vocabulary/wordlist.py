@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.errors import InvalidInput
-from app.tags import fold
+from app.tags import LONGEST_TAG, fold
 
 STARTER_LISTS = sorted((Path(__file__).parent / "terms").glob("*.txt"))
+MAX_CHARACTERS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,20 @@ class Term:
 def read_lines(path: Path) -> list[str]:
     """The lines of a list, without blank ones and `# comments`."""
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_CHARACTERS + 1)
     except OSError as error:
         raise InvalidInput(f"Cannot read the word list {path}: {error.strerror}. Check the path.") from error
     except UnicodeDecodeError as error:
         raise InvalidInput(f"The word list {path} is not UTF-8 text. Save it as UTF-8.") from error
-    lines = (" ".join(line.split()) for line in text.splitlines())
+    if len(text) > MAX_CHARACTERS:
+        raise InvalidInput(f"The word list {path} has over {MAX_CHARACTERS:,} characters. Shorten it.")
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    for number, line in enumerate(lines, 1):
+        if "\0" in line or (len(line) > LONGEST_TAG and not line.startswith("# ")):
+            raise InvalidInput(
+                f"{path}, line {number}: give one term a line, in UTF-8 and up to {LONGEST_TAG} characters."
+            )
     return [line for line in lines if fold(line) and not line.startswith("# ")]
 
 

@@ -6,6 +6,7 @@ from app.categories import sources
 from app.categories.mining import mine
 from app.categories.pairs import Pair, Pattern, Repository
 from app.errors import InvalidInput
+from tests.damage import damaged
 
 KNOWN = {"bnp paribas", "surfing", "jet ski", "rowing", "this", "cats", "beatles"}
 
@@ -71,6 +72,8 @@ def test_compressed_text_is_read_across_its_line_breaks(tmp_path):
         "Jet Ski,Water Sports\n",
         "\ufeffinstance;category\r\njet ski;water sports\r\n\r\n",
         "jet ski\twater sports\t8",
+        "Category,Instance\nwater sports,jet ski",
+        "\nsep=;\nfrequency;tag;category\n8;jet ski;water sports",
     ],
 )
 def test_table_as_people_save_it(tmp_path, text):
@@ -78,11 +81,27 @@ def test_table_as_people_save_it(tmp_path, text):
     assert [pair[:3] for pair in sources.table_pairs(path)] == [("jet ski", "water sports", 8)]
 
 
-@pytest.mark.parametrize("row", ["alone", "a,b,often", "a,b,-1", "a,b,nan", "a," + "b" * 300])
+@pytest.mark.parametrize("row", ["alone", "a,b,often", "a,b,-1", "a,b,nan", 'a,"b', "a," + "b" * 300])
 def test_bad_row_of_a_table_is_named(tmp_path, row):
     (path := tmp_path / "pairs.csv").write_text(f"cat,pets\n{row}\n")
     with pytest.raises(InvalidInput, match="line 2"):
         list(sources.table_pairs(path))
+
+
+@pytest.mark.parametrize(("text", "cause"), [("\n", "empty"), ("cat,pets\n" * 4, "over 3 lines")])
+def test_empty_or_endless_table_is_refused(tmp_path, monkeypatch, text, cause):
+    monkeypatch.setattr(sources, "MAX_ROWS", 3)
+    (path := tmp_path / "pairs.csv").write_text(text)
+    with pytest.raises(InvalidInput, match=cause):
+        sources.table_pairs(path)
+
+
+def test_damaged_compressed_table_is_refused(tmp_path):
+    clean = gzip.compress("".join(f"breed {number},dogs\n" for number in range(500)).encode(), mtime=0)
+    for data in damaged(clean, 20):
+        (path := tmp_path / "pairs.csv.gz").write_bytes(data)
+        with pytest.raises(InvalidInput):
+            sources.table_pairs(path)
 
 
 def test_wordnet_gives_the_commonest_sense_its_hypernyms(tmp_path):

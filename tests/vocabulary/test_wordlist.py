@@ -27,6 +27,20 @@ def test_an_unreadable_list_names_the_cause(tmp_path):
         read_terms([tmp_path / "missing.txt"])
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("ski".encode("utf-16-le"), "line 1"),
+        (b"ski\n" + b"a, " * 200, "line 2"),
+        (b"\n" * 10_000_001, "Shorten"),
+    ],
+    ids=["no byte-order mark", "one long line", "endless"],
+)
+def test_what_is_no_list_of_terms_is_refused(tmp_path, content, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        terms_of(tmp_path, content)
+
+
 def test_starter_lists_repeat_no_term_and_name_only_known_broader_ones():
     terms = read_terms(STARTER_LISTS)
     assert len(terms) == sum(len(read_lines(path)) for path in STARTER_LISTS) > 2500
