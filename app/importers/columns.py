@@ -76,6 +76,13 @@ class Layout:
     """Columns such as `Tag 1` and `Tag 2`, of one tag each."""
     takeout: bool = False
 
+    def may_hold_privacy(self, options: Options) -> list[int]:
+        """The positions of the unknown columns, if no known one says who can see each video."""
+        if "visibility" in self.fields or "visibility" in options.columns or "id" not in self.fields:
+            return []
+        used = {*self.fields.values(), *self.tag_columns}
+        return [position for position in range(len(self.headings)) if position not in used]
+
 
 def recognised(headings: Sequence[str], options: Options) -> int:
     """How many of a row's cells read as headings."""

@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic_core import from_json
 
 from app.errors import InvalidInput
-from app.importers import columns, files, peertube, rows, youtube, ytdlp
+from app.importers import columns, files, peertube, privacy, rows, youtube, ytdlp
 from app.importers.options import Options
 from app.importers.rows import BadRow, Row
 
@@ -111,10 +111,17 @@ class _Reader:
             return
         values = list(value.values())
         fields = {field: values[position] for field, position in layout.fields.items()}
-        if "tags" not in fields and ("id" in fields or "channel_id" not in fields):
+        is_video = "id" in fields or "channel_id" not in fields
+        if is_video and "tags" not in fields and self._options.columns.get("tags") != "":
             yield BadRow(where, "it has no tags; give [] for a video without any")
+        elif suspects := [at for at in layout.may_hold_privacy(self._options) if _restricts(values[at])]:
+            yield BadRow(where, privacy.doubt(layout.headings[suspects[0]]))
         else:
             yield from rows.laid_out(where, fields, layout, self._options, self._folder)
+
+
+def _restricts(value: object) -> bool:
+    return isinstance(value, str) and privacy.meaning(value) not in (None, "public")
 
 
 def _entries(value: object) -> list[object] | None:

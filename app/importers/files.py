@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -22,6 +23,8 @@ WRONG_ENCODING = (
     "the text is in another encoding. Save it as UTF-8, or name its encoding with --encoding "
     "(cp1252 for Excel's plain CSV in western languages, utf-16 for its Unicode text)"
 )
+# zipfile says "not implemented" of a damaged version number.
+_DAMAGE = EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile, NotImplementedError
 
 
 @contextmanager
@@ -31,7 +34,7 @@ def refusing(file: File) -> Iterator[None]:
         yield
     except UnicodeError as error:
         raise InvalidInput(f"{file}: {WRONG_ENCODING}.") from error
-    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
+    except _DAMAGE as error:
         raise InvalidInput(
             f"{file}: it is damaged or cut short ({error}). Copy or export it again."
         ) from error

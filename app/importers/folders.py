@@ -52,6 +52,8 @@ def read_archive(path: Path, archive: zipfile.ZipFile, options: Options) -> Iter
         path, sum(part.compress_size for part in parts), sum(part.file_size for part in parts)
     )
     try:
+        for part in archive.infolist():
+            archive.open(part).close()  # checks its name, since a damaged one would hide a table
         exported = _takeout([zipfile.Path(archive, part.filename) for part in parts], options)
     except RuntimeError as error:  # encrypted, or packed by a method that zipfile lacks
         raise InvalidInput(f"{path}: {error}. Unpack it, and import the folder.") from error

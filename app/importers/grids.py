@@ -57,8 +57,10 @@ def _split(file: File, separator: str, options: Options) -> Lines:
                 cells = line.split("\t")  # many programs write TSV without quoting
             if cells is None:
                 return
-            cells = [cell.strip().strip("\0\ufeff") for cell in cells]
-            if any(cells) and cells != ["```"]:  # a code fence, copied with the table
+            cells = [cell.removesuffix("\0").strip().strip("\ufeff") for cell in cells]
+            if "\0" in "".join(cells):  # a zeroed block may have joined two rows
+                yield BadRow(where, "it holds NUL characters, as a damaged file does; export it again")
+            elif any(cells) and cells != ["```"]:  # a code fence, copied with the table
                 yield Line(where, cells)
 
 
@@ -119,6 +121,8 @@ def _cells(path: Path, sheet: Any) -> Lines:
         for number, row in enumerate(sheet.iter_rows(), 1):
             if number > MAX_SHEET_ROWS:
                 raise ValueError(f"it has more than {MAX_SHEET_ROWS:,} rows")
+            if any(cell.value is not None for cell in row[MAX_COLUMNS:]):
+                raise ValueError(f"row {number} has more than {MAX_COLUMNS:,} columns")
             if any(cells := [_shown(cell) for cell in row[:MAX_COLUMNS]]):
                 yield Line(f"{path}, sheet {sheet.title}, row {number}", cells)
 

@@ -48,7 +48,8 @@ def find(file: File, grids: Sequence[Grid], options: Options) -> Table:
     found = [candidate for grid in grids if (candidate := _best(grid, options))]
     if not found:
         raise InvalidInput(
-            f"{file}: no row among the first {MAX_ROWS_ABOVE} names the columns. Add a header such as "
+            f"{file}: no row among the first {MAX_ROWS_ABOVE} names the columns, of which there may be "
+            f"{MAX_COLUMNS:,}. Add a header such as "
             "id,user_id,tags, or name yours with --column id=HEADING --column tags=HEADING."
         )
     found.sort(key=lambda candidate: -candidate[0])
@@ -68,7 +69,7 @@ def _best(grid: Grid, options: Options) -> tuple[int, Table] | None:
     if not options.columns and (table := takeout_table(grid, lines)):
         return MAX_COLUMNS, table
     best: tuple[int, int, Line] | None = None
-    for above, line in enumerate(lines):
+    for above, line in enumerate(lines[:MAX_ROWS_ABOVE]):
         if isinstance(line, Line) and len(line.cells) <= MAX_COLUMNS:
             known = columns.recognised([cell[:_MAX_HEADING] for cell in line.cells], options)
             if known > (best[0] if best else 0):

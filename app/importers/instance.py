@@ -61,7 +61,7 @@ class Instance:
                     if response.status_code not in _BUSY:
                         return _body(response)
                     cause = f"it answers {response.status_code} {response.reason_phrase}"
-                    wait = _retry_after(response.headers.get("Retry-After", ""), wait)
+                    wait = max(wait, _retry_after(response.headers.get("Retry-After", "")))
             except httpx.RequestError as error:
                 cause = f"it cannot be reached ({error})"
             if attempt == ATTEMPTS or wait > MAX_WAIT:
@@ -103,11 +103,11 @@ def _body(response: httpx.Response) -> bytes:
     return bytes(body)
 
 
-def _retry_after(header: str, otherwise: float) -> float:
+def _retry_after(header: str) -> float:
     """Seconds, from either form that RFC 9110 allows."""
     if header.isdecimal():
         return float(header)
     try:
-        return max(0, (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds())
-    except (ValueError, TypeError):
-        return otherwise
+        return (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
+    except (ValueError, TypeError, OverflowError):
+        return 0

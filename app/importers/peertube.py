@@ -15,11 +15,13 @@ from app.importers.rows import BadRow, Row, dig
 
 PAGE = 100  # the most that PeerTube gives
 MAX_VIDEOS = 1_000_000
-_PRIVACY = {1: "public", 2: "unlisted", 3: "private", 4: "internal", 5: "password protected"}
-_PUBLISHED = 1
+_PUBLIC = 1
+_PRIVACY = {_PUBLIC: "public", 2: "unlisted", 3: "private", 4: "internal", 5: "password protected"}
+_PUBLISHED, _TO_TRANSCODE = 1, 2  # states
 _UNPUBLISHED_AND_BLOCKED = 0b11  # flags of the `include` parameter
 _LOCAL: Query = {"isLocal": "true", "nsfw": "both"}
 _UUID = re.compile(r"[0-9a-f-]{36}")
+_ORIGIN = re.compile(r"^https?://[^/]*")
 _BAD_TOKEN = "the token was refused, and may have expired. Give a new one with --token."
 
 
@@ -71,12 +73,14 @@ def _listed(instance: Instance, path: str, query: Query) -> dict[str, str]:
     versions: dict[str, str] = {}
     seen: set[str] = set()
     start = 0
-    while start <= MAX_VIDEOS:
+    while True:
         # Oldest first, so that uploads during the run shift no page.
         page = instance.json(path, {**query, "sort": "createdAt", "start": start, "count": PAGE})
         videos, total = page.get("data"), page.get("total")
         if not (isinstance(videos, list) and isinstance(total, int)):
             raise Refused("its reply is not a list of videos")
+        if total > MAX_VIDEOS:
+            raise InvalidInput(f"{instance.url}: it has over {MAX_VIDEOS:,} videos. Import them from files.")
         known = len(seen)
         for video in videos:
             if not _UUID.fullmatch(uuid := str(dig(video, "uuid"))):
@@ -90,7 +94,6 @@ def _listed(instance: Instance, path: str, query: Query) -> dict[str, str]:
             return versions
         if len(seen) == known:
             raise Refused("it gives the same page again")
-    raise Refused(f"it lists more than {MAX_VIDEOS:,} videos")
 
 
 def _fetched(instance: Instance, uuid: str, version: str, options: Options) -> Iterator[Row]:
@@ -109,12 +112,25 @@ def _fetched(instance: Instance, uuid: str, version: str, options: Options) -> I
     fields = _fields(video)
     if note:
         try:
-            if picture := video.get("previewPath") or video.get("thumbnailPath"):  # the preview is larger
-                fields["media"] = _store(note.with_suffix(".jpg"), instance.get(str(picture))).name
+            if picture := _picture_path(video):
+                fields["media"] = _store(note.with_suffix(".jpg"), instance.get(picture)).name
             _store(note, json.dumps({"version": version, "fields": fields}).encode())
         except Refused as error:
             yield BadRow(where, f"the thumbnail cannot be fetched: {error}; the video goes in without it")
     yield from rows.video(where, fields, options, options.downloads)
+
+
+def _picture_path(video: Mapping[str, object]) -> str | None:
+    """Of the largest picture. PeerTube 8.1 deprecates the two paths for a list of addresses."""
+    if path := video.get("previewPath") or video.get("thumbnailPath"):
+        return str(path)
+    listed = video.get("thumbnails")
+    addresses = {
+        width: str(dig(picture, "fileUrl"))
+        for picture in (listed if isinstance(listed, list) else ())
+        if isinstance(width := dig(picture, "width"), int)
+    }
+    return _ORIGIN.sub("", addresses[max(addresses)]) if addresses else None
 
 
 def _kept(note: Path, version: str) -> dict[str, object] | None:
@@ -157,7 +173,10 @@ def _visibility(video: Mapping[str, object]) -> str:
     """By the privacy's number, since labels are translated."""
     if video.get("blacklisted"):
         return "blocked"
-    if video.get("waitTranscoding") and dig(video, "state", "id") != _PUBLISHED:
+    state = dig(video, "state", "id") or _PUBLISHED  # public lists leave it out
+    if state != _PUBLISHED and (state != _TO_TRANSCODE or video.get("waitTranscoding")):
         return "unpublished"
     stated = dig(video, "privacy", "id")
+    if stated == _PUBLIC and video.get("nsfw"):  # its tags and picture would reach users who hide such videos
+        return "sensitive"
     return next((word for number, word in _PRIVACY.items() if number == stated), "restricted")

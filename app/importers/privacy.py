@@ -11,12 +11,20 @@ _WORDS = {
     "非公開, 비공개",
 }
 _MEANINGS = {unaccented(fold(word)): name for name, words in _WORDS.items() for word in words.split(", ")}
+_LONGEST_WORD = 40
 _YES = {"true", "t", "yes", "y", "1"}
 _NO = {"false", "f", "no", "n", "0"}
 
 
 def meaning(word: str) -> str | None:
-    return _MEANINGS.get(word) or _MEANINGS.get(unaccented(fold(word)))
+    return _MEANINGS.get(word) or _MEANINGS.get(unaccented(fold(word[:_LONGEST_WORD])))
+
+
+def doubt(heading: str) -> str:
+    return (
+        f"{heading!r} may say who can see each video. "
+        f"Use it with --column 'visibility={heading}', or ignore it with --column visibility="
+    )
 
 
 def visibility(value: object, heading: str) -> str:

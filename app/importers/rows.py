@@ -33,8 +33,6 @@ def video(
     checked = {**fields, "user_id": _owner(fields, options), "media": None}
     if options.columns.get("tags") == "":  # left out on purpose, so stored tags stay
         checked["tags"] = None
-    elif checked.get("tags") is None:
-        checked["tags"] = []
     fault = None
     if folder and (name := fields.get("media")):
         try:

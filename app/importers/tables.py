@@ -14,6 +14,7 @@ from app.importers.header import Table
 from app.importers.options import Options
 from app.importers.rows import BadRow, Row
 from app.importers.spreadsheet import ERROR, unguard
+from app.tags import fold
 
 _SPOILED = re.compile(rf"{ERROR}|\d[.,]\d+E\+\d+")
 _TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum|summe|gesamt", re.IGNORECASE)
@@ -61,32 +62,20 @@ class _PrivacyEvidence:
     """Finds privacy under a heading that does not say so, such as `status`. Missing it would be a leak."""
 
     def __init__(self, table: Table, options: Options) -> None:
-        self._header, layout = table.header, table.layout
-        settled = (
-            "visibility" in layout.fields or "visibility" in options.columns or "id" not in layout.fields
-        )
-        used = {*layout.fields.values(), *layout.tag_columns}
-        self._meanings: dict[int, set[str | None]] = {
-            position: set()
-            for position in range(len(layout.headings))
-            if not settled and position not in used
-        }
+        self._header = table.header
+        self._meanings = {position: set[str | None]() for position in table.layout.may_hold_privacy(options)}
 
     def add(self, line: Line) -> None:
         for position, meanings in self._meanings.items():
             if cell := _cell(line, position):
-                meanings.add(privacy.meaning(cell[:40]))
+                meanings.add(privacy.meaning(cell))
 
     def column(self) -> int | None:
         suspects = [position for position, meanings in self._meanings.items() if meanings - {None}]
         if len(suspects) == 1 and None not in self._meanings[suspects[0]]:
             return suspects[0]
         if restricted := [at for at in suspects if self._meanings[at] - {None, "public"}]:
-            heading = self._header.cells[restricted[0]]
-            raise ValueError(
-                f"{self._header.where}: the column {heading!r} may say who can see each video. "
-                f"Use it with --column 'visibility={heading}', or ignore it with --column visibility=."
-            )
+            raise ValueError(f"{self._header.where}: {privacy.doubt(self._header.cells[restricted[0]])}.")
         return None
 
 
@@ -129,8 +118,9 @@ def _records(line: Line | BadRow, table: Table, options: Options, folder: Path |
         field: unicodedata.normalize("NFC", cell) if field in _TYPED_TEXT else cell
         for field, cell in cells.items()
     }
-    fields["tags"] = [
+    tags = [
         *tagcell.split(cells.get("tags", ""), options.tag_separator or ","),
         *(_cell(line, position) for position in layout.tag_columns),
     ]
+    fields["tags"] = tags if any(map(fold, tags)) or cells.get("tags") == tagcell.NO_TAGS else None
     yield from rows.laid_out(line.where, fields, layout, options, folder)

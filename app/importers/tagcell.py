@@ -9,6 +9,8 @@ from contextlib import suppress
 from functools import cache
 
 SEPARATORS = ",;|，；、"
+NO_TAGS = "[]"
+"""Clears a stored video's tags. An empty cell may only be unfilled, so it keeps them."""
 _NEEDS_QUOTES = re.compile(rf'[{SEPARATORS}"\n]|^[\[{{#]')
 
 

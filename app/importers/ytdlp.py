@@ -39,7 +39,7 @@ def records(where: str, info: Mapping[str, object], path: Path, options: Options
         return
     fields = {
         "id": info.get("id"),
-        "tags": info.get("tags"),
+        "tags": info.get("tags") or None,  # it also writes [] where it could not read them
         "title": info.get("title"),
         "description": info.get("description"),
         "published_at": info.get("timestamp") or info.get("upload_date"),

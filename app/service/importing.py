@@ -79,11 +79,16 @@ class Import:
             stored = videos.find(connection, self._media)
             found = reels.find(connection, (video.reel_id for video in stored.values()))
         read = {video.id: found[video.reel_id].source for video in stored.values() if video.reel_id in found}
-        marked = (
-            (key, path, f"{path.stat().st_size}:{path.stat().st_mtime_ns}")
-            for key, path in self._media.items()
-        )
-        return [(key, path, mark) for key, path, mark in marked if read.get(key) != mark]
+        unread = []
+        for key, path in list(self._media.items()):
+            try:
+                status = path.stat()
+            except OSError as error:  # it was there when its row was read
+                self._refuse(BadRow(str(self._media.pop(key)), f"{error.strerror}; import its row again"))
+                continue
+            if read.get(key) != (mark := f"{status.st_size}:{status.st_mtime_ns}"):
+                unread.append((key, path, mark))
+        return unread
 
     def read_media(self) -> None:
         unread = self._unread_media()

@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli import cli, console
+from app.records import VideoRecord
 from app.service import importing, publishing
 from app.storage import schema, writing
 from tests.clips import picture
@@ -77,6 +78,23 @@ def test_media_is_read_once(run, file, site, tmp_path):
     assert run("import", path).stdout == "Imported: 1 created, 1 media read.\n"
     assert run("import", path).stdout == "Imported: 1 unchanged.\n"
     assert publishing.describe(site, "v").media == "ready"
+
+
+def test_media_that_vanishes_during_the_import_costs_only_itself(site, tmp_path):
+    refused = []
+    job = importing.Import(site, refused.append, lambda _: None)
+    job.add([VideoRecord(id="v", user_id="u", media=tmp_path / "gone.jpg")])
+    job.read_media()
+    assert job.summary["created"] == 1
+    assert [row.where for row in refused] == [str(tmp_path / "gone.jpg")]
+
+
+def test_empty_cell_keeps_stored_tags(run, site, tmp_path):
+    (table := tmp_path / "videos.csv").write_text("id,user_id,tags\nv,u,\n")
+    assert run("import", table).stdout == "Imported: 1 created.\n"
+    assert json.loads(run("export").stdout)["tags"] == []
+    table.write_text("id,user_id,tags\nv,u,rye\nv,u,\n")
+    assert run("import", table).stdout == "Imported: 1 updated, 1 unchanged.\n"
 
 
 def test_exported_lines_import_as_unchanged(run, site, tmp_path):

@@ -79,6 +79,13 @@ def test_privacy_under_another_key_is_kept(load, privacy):
     assert load("a.jsonl", lines(VIDEO | privacy))[0].visibility == "private"
 
 
+def test_key_that_may_hold_privacy_is_never_ignored_silently(load):
+    content = lines(VIDEO | {"status": "live"}, VIDEO | {"status": "Private"})
+    assert "visibility=status" in load("a.jsonl", content)[1].cause
+    assert load("a.jsonl", content, columns={"visibility": "status"})[1].visibility == "private"
+    assert load("a.jsonl", content, columns={"visibility": ""})[1].visibility is None
+
+
 def test_subscriptions_may_stand_among_videos(load):
     follows = {"user_id": "ana", "channel_id": "ben"}
     assert load("a.jsonl", lines(VIDEO, follows)) == [VideoRecord(**VIDEO), Subscription(**follows)]
@@ -172,7 +179,7 @@ def test_youtube_subscriptions_are_read(load):
         ({"total": 1, "data": [{"uuid": "u", "account": {"name": "ana"}}]}, "by its URL"),
     ],
 )
-def test_reply_without_tags_is_refused_since_it_would_clear_stored_ones(load, reply, cause):
+def test_reply_without_tags_is_refused(load, reply, cause):
     with pytest.raises(InvalidInput, match=cause):
         load("reply.json", lines(reply))
 

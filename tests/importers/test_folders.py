@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -57,7 +58,7 @@ def test_takeout_folder_is_read_in_any_language(tmp_path, language):
             published_at="2024-01-31T10:00Z",
             media=tmp_path / "Takeout/5/Cats_ part 1.mp4",
         ),
-        VideoRecord(id="bbcdefghijk", user_id=OWN, tags=[], title="Draft", visibility="yksityinen"),
+        VideoRecord(id="bbcdefghijk", user_id=OWN, title="Draft", visibility="yksityinen"),
         Subscription(user_id=OWN, channel_id=OTHER),
     ]
 
@@ -73,6 +74,12 @@ def test_takeout_archive_is_read_without_unpacking(tmp_path):
     rows = list(read(archive, Options(user="ana")))
     assert [row.user_id for row in rows] == ["ana"] * 3
     assert Subscription(user_id="ana", channel_id=OTHER) in rows
+
+
+def test_archive_whose_index_misnames_a_table_is_refused(tmp_path, load):
+    data = Path(shutil.make_archive(tmp_path / "whole", "zip", takeout(tmp_path, "en"))).read_bytes()
+    with pytest.raises(InvalidInput, match="damaged"):
+        load("takeout.zip", b"videos.bsv".join(data.rsplit(b"videos.csv", 1)))
 
 
 def test_takeout_subscriptions_alone_need_their_owner(load):
@@ -113,7 +120,7 @@ def test_ytdlp_folder_pairs_each_video_with_its_file_or_thumbnail(tmp_path):
         media=tmp_path / "a [1].v2.webm",
     )
     assert (b.visibility, b.media) == ("subscriber_only", tmp_path / "b/b.webp")
-    assert (c.visibility, c.media, c.tags) == (None, None, [])
+    assert (c.visibility, c.media, c.tags) == (None, None, None)
     assert cut.where.endswith("d.info.json")
 
 

@@ -135,10 +135,29 @@ def test_token_opens_what_its_user_may_see(serve, token, expected):
 
 
 @pytest.mark.parametrize(
-    "state", [{"privacy": 9}, {"blacklisted": True}, {"waitTranscoding": True, "state": {"id": 2}}]
+    "state",
+    [
+        {"privacy": 9},
+        {"blacklisted": True},
+        {"waitTranscoding": True, "state": {"id": 2}},
+        {"state": {"id": 3}},
+        {"nsfw": True},
+    ],
 )
 def test_unknown_or_withheld_video_is_not_public(load, state):
     assert load("video.json", json.dumps(video(1, **state)))[0].visibility not in ("public", None)
+
+
+def test_video_that_plays_while_it_is_transcoded_is_public(load):
+    assert load("video.json", json.dumps(video(1, state={"id": 2})))[0].visibility == "public"
+
+
+def test_widest_of_the_listed_thumbnails_is_fetched(serve, tmp_path):
+    site = serve()
+    listed = [{"width": width, "fileUrl": f"{site.url}/lazy-static/{width}.jpg"} for width in (280, 850, 90)]
+    site.videos.append(video(1, previewPath=None, thumbnails=listed))
+    [row] = read(site.url, Options(downloads=tmp_path))
+    assert row.media.read_text() == "/lazy-static/850.jpg"
 
 
 def test_rate_limit_is_waited_out(serve, waits):
@@ -148,9 +167,10 @@ def test_rate_limit_is_waited_out(serve, waits):
         (429, {"Retry-After": "7"}, {}),
         (429, {"Retry-After": later}, {}),
         (503, {}, {}),
+        (429, {"Retry-After": "0"}, {}),
     ]
     assert next(read(site.url, Options())).tags == ["tag 1"]
-    assert waits == [7, pytest.approx(600, abs=60), 4]
+    assert waits == [7, pytest.approx(600, abs=60), 4, 8]
 
 
 def test_instance_that_stays_busy_stops_the_run(serve, waits):
@@ -206,6 +226,7 @@ def test_no_request_goes_to_another_server(serve, tmp_path):
         ("", None, (301, {"Location": "/elsewhere"}, b""), "/elsewhere"),
         ("", None, (200, {}, {"total": 1, "data": [{"uuid": "../x"}]}), "without a UUID"),
         ("", None, (200, {}, {"total": 900, "data": [video(1)]}), "same page"),
+        ("", None, (200, {}, {"total": 1_000_001, "data": [video(1)]}), "over 1,000,000"),
         ("", None, (502, {}, b""), "502"),
     ],
 )

@@ -43,7 +43,7 @@ def test_review_file_imports_back_to_the_same_tags(tmp_path_factory, tag_lists):
     rows = [["-007", "@ana", "=a.mp4", tagcell.join(tags)] for tags in tag_lists]
     write_csv(path, [["id", "user_id", "media", "tags"], *rows])
     videos = [(video.id, video.user_id, video.media.name, video.tags) for video in read(str(path), Options())]
-    assert videos == [("-007", "@ana", "=a.mp4", tags) for tags in tag_lists]
+    assert videos == [("-007", "@ana", "=a.mp4", tags or None) for tags in tag_lists]
 
 
 def test_review_file_survives_being_saved_with_semicolons(tmp_path):

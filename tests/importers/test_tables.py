@@ -94,8 +94,9 @@ def test_mistyped_option_is_refused(load, options, cause):
         ("1.23457E+11,ben,a,", "spreadsheet"),
         ("#NAME?,ben,a,", "spreadsheet"),
         (f"v9,ben,{'a' * 200_000},", "too long"),
+        ("v9,ben,sourd\0\0\0\0,", "NUL"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_bad_row_is_named_by_its_line_and_the_others_go_in(load, row, cause):
     first, bad, last = load("a.csv", CLEAN.replace(", new", "\nnew").replace("\nv2", f"\n{row}\nv2"))
@@ -170,6 +171,11 @@ def test_workbook_with_two_tables_asks_for_the_sheet(load):
     with pytest.raises(InvalidInput, match="--sheet"):
         load("a.xlsx", book)
     assert load("a.xlsx", book, sheet="new") == VIDEOS
+
+
+def test_workbook_that_is_too_wide_is_refused_and_not_cut(load):
+    with pytest.raises(InvalidInput, match="1,000 columns"):
+        load("a.xlsx", workbook(videos=[["id", "user", "tags", *[None] * 997, "privacy"]]))
 
 
 def test_workbook_keeps_the_time_and_reports_an_id_that_lost_digits(load):
