@@ -15,6 +15,7 @@ from app.importers.options import Options
 from app.importers.rows import BadRow, Row
 
 MAX_DOCUMENT = 128_000_000  # characters; unlike JSON Lines, a document is held in memory whole
+MAX_BRACKETS = 5_000_000  # a list of two characters takes over 60 bytes
 _MAX_DEPTH = 5  # of lists within lists
 _NOT_SPACE = re.compile(r"\S")
 
@@ -61,8 +62,11 @@ def _documents(path: Path, options: Options) -> list[tuple[str, object]]:
     """One value, or several in a row, as appending an API's pages to a file leaves them."""
     with files.open_text(path, options) as file:
         text = file.read(MAX_DOCUMENT + 1)
-    if len(text) > MAX_DOCUMENT:
-        raise InvalidInput(f"{path}: one JSON document may have {MAX_DOCUMENT:,} characters. Use JSON Lines.")
+    if len(text) > MAX_DOCUMENT or text.count("[") + text.count("{") > MAX_BRACKETS:
+        raise InvalidInput(
+            f"{path}: one JSON document may have {MAX_DOCUMENT:,} characters "
+            f"and {MAX_BRACKETS:,} opening brackets. Use JSON Lines."
+        )
     values: list[tuple[str, object]] = []
     decoder, line, counted, end = json.JSONDecoder(), 1, 0, 0
     while start := _NOT_SPACE.search(text, end):

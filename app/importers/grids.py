@@ -121,7 +121,7 @@ def _cells(path: Path, sheet: Any) -> Lines:
         for number, row in enumerate(sheet.iter_rows(), 1):
             if number > MAX_SHEET_ROWS:
                 raise ValueError(f"it has more than {MAX_SHEET_ROWS:,} rows")
-            if any(cell.value is not None for cell in row[MAX_COLUMNS:]):
+            if len(row) > MAX_COLUMNS and row[MAX_COLUMNS].value is not None:
                 raise ValueError(f"row {number} has more than {MAX_COLUMNS:,} columns")
             if any(cells := [_shown(cell) for cell in row[:MAX_COLUMNS]]):
                 yield Line(f"{path}, sheet {sheet.title}, row {number}", cells)

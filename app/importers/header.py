@@ -49,8 +49,8 @@ def find(file: File, grids: Sequence[Grid], options: Options) -> Table:
     if not found:
         raise InvalidInput(
             f"{file}: no row among the first {MAX_ROWS_ABOVE} names the columns, of which there may be "
-            f"{MAX_COLUMNS:,}. Add a header such as "
-            "id,user_id,tags, or name yours with --column id=HEADING --column tags=HEADING."
+            f"{MAX_COLUMNS:,}. Add a header such as id,user_id,tags, or name yours with "
+            "--column id=HEADING --column tags=HEADING."
         )
     found.sort(key=lambda candidate: -candidate[0])
     tables = [table for _, table in found]

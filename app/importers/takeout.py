@@ -7,8 +7,8 @@ from app.importers.columns import Layout
 
 CHANNEL_ID = re.compile(r"UC[\w-]{22}")
 _VIDEO_ID = re.compile(r"[\w-]{11}")
-_TIMESTAMP = re.compile(r"(?=\d).*\d{4}.*")  # however a spreadsheet has respelled it
-_BRACKETS = re.compile(r"[(（].+[)）]")
+_TIMESTAMP = re.compile(r"(?=\d).{0,40}\d{4}.{0,40}")  # however a spreadsheet has respelled it
+_BRACKETS = re.compile(r"[(（][^(（]+[)）]")
 
 
 def by_shape(headings: Sequence[str], first: Sequence[str]) -> Layout | None:

@@ -19,7 +19,7 @@ from app.media.limits import MAX_PIXELS
 
 # Only formats that hold their own media. FFmpeg would open whatever a playlist names.
 VIDEO_FORMATS = "mov,matroska,avi,asf,flv,mpegts,mpeg,mpegvideo,ogg,mxf,dv,rm,wtv,nut,ivf,h264,hevc,m4v,obu"
-PICTURE_FORMATS = "gif,apng,mjpeg,jpeg_pipe,png_pipe,webp_pipe,gif_pipe,bmp_pipe,tiff_pipe"
+PICTURE_FORMATS = "gif,apng,mjpeg,jpeg_pipe,png_pipe,webp_pipe,webp_anim,gif_pipe,bmp_pipe,tiff_pipe"
 SOUND_FORMATS = "mp3,aac,wav,w64,flac,aiff,caf,amr,ac3,eac3,dts,ape,wv,au"
 OPEN_OPTIONS = {
     "format_whitelist": f"{VIDEO_FORMATS},{PICTURE_FORMATS},{SOUND_FORMATS}",

@@ -121,6 +121,7 @@ def test_media_is_absolute_when_the_source_is_relative(tmp_path, monkeypatch):
         (lines(VIDEO).encode("utf-16"), "--encoding"),
         (lines({"id": "v", "tags": []}) * 5_000, "--user"),
         (json.dumps([VIDEO], indent=1)[:-5], "not JSON"),
+        ("[" + "[]," * 5_000_000 + "[]]", "opening brackets"),
         (b"\xd0\xcf\x11\xe0", "Save it as xlsx"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
