@@ -44,7 +44,8 @@ def test_prefixes_and_words_are_those_of_the_texts(batches, other, length):
     assert np.array_equal(lexicon.words_of_texts(texts), word_hashes(texts))
 
 
-def test_loaded_corpus_takes_writes_and_leaves_its_files_alone(tmp_path):
+def test_loaded_corpus_takes_writes_and_leaves_its_files_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr(saving, "_LEAST_MAPPED", 1)
     saving.save(Corpus(Video(f"v{n}", "u", n, ["old", f"tag {n}"]) for n in range(20)), tmp_path)
     changed = saving.load(tmp_path)
     changed.put([Video("v0", "u", 0, ["new"])])
