@@ -12,6 +12,8 @@ from app.arrays import Floats, Ints
 DIMENSIONS = 256
 LINKS = 16
 BUILD_EFFORT = 100
+# A search widens as the graph grows. Tuned on a million generated keyframes.
+ROWS_PER_EFFORT, MOST_EFFORT = 800, 2_000
 SETTLED = 50_000  # a projection fitted at this size is not fitted again for growth alone
 
 # What `Index.stamps` holds for a row that is not live.
@@ -66,6 +68,7 @@ class Index:
 
     def candidates(self, vectors: Floats, count: int) -> Ints:
         """Raises RuntimeError when the graph reaches too few rows, as among masses of duplicates."""
+        self._graph.set_ef(max(count, min(self._graph.element_count // ROWS_PER_EFFORT, MOST_EFFORT)))
         rows: Ints = self._graph.knn_query(vectors @ self._axes, k=min(count, len(self)))[0].astype(np.int64)
         return rows
 
