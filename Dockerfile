@@ -5,7 +5,7 @@ RUN pip install --no-cache-dir uv && python -m venv /opt/reeltag
 ENV HNSWLIB_NO_NATIVE=1 UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1 VIRTUAL_ENV=/opt/reeltag
 WORKDIR /source
 COPY pyproject.toml requirements.lock ./
-RUN uv pip install --constraint requirements.lock --requirement pyproject.toml
+RUN uv pip install --constraint requirements.lock --requirement pyproject.toml --extra content
 COPY . .
 RUN uv pip install --no-deps .
 

@@ -1,13 +1,16 @@
 """Settings, read from environment variables that begin with `REELTAG_`."""
 
 import os
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal
 
 from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
+    AnyHttpUrl,
     BeforeValidator,
+    ByteSize,
     Field,
     FilePath,
     PositiveFloat,
@@ -17,8 +20,12 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from app.encoders.model_cache import DEFAULT_MODEL
 from app.errors import InvalidInput
+from app.fusion.platforms import Platform
 from app.records import explain
+
+_PREFIX = "REELTAG_"
 
 
 def _split(value: object) -> object:
@@ -37,38 +44,59 @@ def _scheme(*known: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _verified(url: SecretStr) -> SecretStr:
+    """Celery would otherwise send the password to a server with any certificate."""
+    text = url.get_secret_value()
+    if not text.startswith("rediss://") or "ssl_cert_reqs=" in text:
+        return url
+    return SecretStr(f"{text}{'&' if '?' in text else '?'}ssl_cert_reqs=required")
+
+
+def _origin(address: str) -> str:
+    """As a browser states it: in lower case, and without a path or a default port."""
+    return address if address == "*" else "/".join(str(AnyHttpUrl(address)).split("/")[:3])
+
+
+def _at_home(path: str) -> str:
+    """No shell expands the ~ in a unit file or an .env file."""
+    return os.path.expanduser(path)  # noqa: PTH111 (it leaves a URL's slashes alone)
+
+
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 Keys = Annotated[list[SecretStr], NoDecode, BeforeValidator(_split)]
+Origin = Annotated[str, AfterValidator(_origin)]
+Bytes = Annotated[ByteSize, Field(gt=0)]
+AtHome = BeforeValidator(_at_home)
 GIB = 1 << 30
 
 
 class Settings(BaseSettings):
     """docs/settings.md describes each one."""
 
-    model_config = SettingsConfigDict(env_prefix="REELTAG_", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True, frozen=True)
 
-    data_dir: Path = Field(default_factory=lambda: user_data_path("reeltag"))
+    data_dir: Annotated[Path, AtHome] = Field(default_factory=lambda: user_data_path("reeltag"))
     api_key: Keys = []
     admin_key: Keys = []
     database_url: Annotated[SecretStr, _scheme("postgresql", "postgres", "sqlite")] | None = None
-    redis_url: Annotated[SecretStr, _scheme("redis", "rediss")] | None = None
-    storage_url: Annotated[str, _scheme("s3", "file", "")] | None = None
+    redis_url: Annotated[SecretStr, _scheme("redis", "rediss"), AfterValidator(_verified)] | None = None
+    storage_url: Annotated[str, AtHome, _scheme("s3", "file", "")] | None = None
 
     encoder: Literal["siglip", "visual-words"] = "siglip"
-    model: str = "google/siglip2-base-patch16-224"
-    vocabulary: FilePath | None = None
+    model: str = DEFAULT_MODEL
+    vocabulary: Annotated[FilePath, AtHome] | None = None
     starter_vocabulary: bool = True
     descriptor: bool = False
     lanes: PositiveInt = Field(default_factory=lambda: min(_cores(), 8))
 
-    platform: Literal["peertube", "youtube", "mediacms"] | None = None
-    cors_origins: Annotated[list[str], NoDecode, BeforeValidator(_split)] = []
+    platform: Platform | None = None
+    cors_origins: Annotated[list[Origin], NoDecode, BeforeValidator(_split)] = []
     wait_seconds: float = Field(30, ge=0)
-    max_upload_bytes: PositiveInt = 256 * GIB
-    max_waiting_bytes: PositiveInt = 512 * GIB
+    max_upload_bytes: Bytes = ByteSize(256 * GIB)
+    max_waiting_bytes: Bytes = ByteSize(512 * GIB)
     max_waiting_forms: PositiveInt = 200
     max_waiting_media: PositiveInt = 2_000
     max_requests: PositiveInt = 1_000
@@ -78,7 +106,18 @@ class Settings(BaseSettings):
 
     @classmethod
     def from_environment(cls) -> "Settings":
+        cls._refuse_misspellings()
         try:
             return cls()
         except ValidationError as error:
-            raise InvalidInput(f"A REELTAG_ setting is wrong. {explain(error)}") from None
+            faults = [fault | {"loc": [f"{_PREFIX}{fault['loc'][0]}".upper()]} for fault in error.errors()]
+            raise InvalidInput(explain(faults)) from None
+
+    @classmethod
+    def _refuse_misspellings(cls) -> None:
+        """A default would silently stand in. Other names pass, since Compose and Kubernetes add their own."""
+        known = {name.upper() for name in cls.model_fields}
+        given = {name.removeprefix(_PREFIX).upper() for name in os.environ if name.startswith(_PREFIX)}
+        for name in given - known:
+            if meant := get_close_matches(name, known - given, n=1, cutoff=0.85):
+                raise InvalidInput(f"{_PREFIX}{name} is no setting. Rename it to {_PREFIX}{meant[0]}.")

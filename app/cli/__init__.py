@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from app.cli import categories, data, evaluate, serve, suggest, train, vocabulary, worker
+from app.cli import categories, data, evaluate, rebuild, serve, suggest, train, worker
 from app.errors import ReeltagError
 
 cli = typer.Typer(
@@ -25,13 +25,15 @@ cli.command()(train.models)
 cli.command()(evaluate.evaluate)
 cli.add_typer(categories.cli, name="categories")
 cli.command()(data.migrate)
-cli.command()(train.rebuild_ranker)
-cli.command()(vocabulary.rebuild_vocabulary)
+cli.command()(rebuild.rebuild_ranker)
+cli.command()(rebuild.rebuild_vocabulary)
 
 
 def main() -> None:
     # Matrices here are small, and BLAS threads would spin on the cores that the encoder needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # ONNX Runtime reports to its maker, with a device id, unless this is set before it loads.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     try:
         cli()
     except (ReeltagError, OSError) as error:

@@ -7,8 +7,10 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option
 
 from app.cli import console
+from app.errors import InvalidInput
 
 _MOST_REFUSALS_SHOWN = 200
+_WHICH_SITE = "Give the command the service's REELTAG_DATA_DIR or REELTAG_DATABASE_URL."
 
 
 def import_(
@@ -30,7 +32,6 @@ def import_(
     """Import videos or subscriptions. Returns when they are usable; running it again is harmless."""
     from contextlib import nullcontext
 
-    from app.errors import InvalidInput
     from app.importers.source import BadRow, Options, read
     from app.service import exporting, upkeep
     from app.service.importing import Import
@@ -84,7 +85,13 @@ def export(
     """Write a full backup (.zip), or the videos and subscriptions in the import format."""
     from app.service import exporting
 
+    # Opening a site creates it, and its empty export would then pass for a backup, or replace one.
+    chosen = console.settings()
+    if not chosen.database_url and not chosen.data_dir.exists():
+        raise InvalidInput(f"There is no site in {chosen.data_dir}. {_WHICH_SITE}")
     with console.the_site() as site:
+        if file and file.is_file() and file.stat().st_size and not any(exporting.json_lines(site)):
+            raise InvalidInput(f"The site has no videos, so {file} stays as it is. {_WHICH_SITE}")
         if file is None:
             sys.stdout.writelines(exporting.json_lines(site))
         else:

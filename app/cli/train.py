@@ -1,10 +1,9 @@
-"""`reeltag train`, `models` and `rebuild-ranker`."""
+"""`reeltag train` and `models`."""
 
 from datetime import datetime
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from app.cli import console
 
@@ -41,17 +40,3 @@ def models(
                 else "shipped"
             )
             print(f"{'*' if active else ' '} {version}  {made}")
-
-
-def rebuild_ranker(
-    logs: Annotated[
-        list[Path], Argument(help="Tagging logs in the import format, one for each site.", exists=True)
-    ],
-    output: Annotated[Path | None, Option(help="By default, the package's own model.")] = None,
-) -> None:
-    """Fit the general model that ships in the package."""
-    from app.service.general_model import rebuild
-
-    with console.showing_progress() as progress:
-        written = rebuild(console.settings(), logs, output, progress)
-    print(f"Wrote {written}.")

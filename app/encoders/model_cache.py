@@ -64,6 +64,8 @@ def _download(source: str, progress: bool) -> Path:
     try:
         for name in CHECKPOINT_FILES:
             cached = try_to_load_from_cache(source, name)
+            if progress and not isinstance(cached, str):  # the hub draws its bars only on a terminal
+                print(f"Downloading {name} of {source}; this happens once.", file=sys.stderr)
             path = cached if isinstance(cached, str) else hf_hub_download(source, name)
     except Exception as error:  # the hub, its HTTP client and the disk each have their own
         cause = str(error).strip().partition("\n")[0].rstrip(".")
