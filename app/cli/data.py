@@ -36,6 +36,8 @@ def import_(
     from app.service import exporting, upkeep
     from app.service.importing import Import
 
+    if any("=" not in pair for pair in column or ()):
+        raise InvalidInput("Write --column FIELD=HEADING, or --column FIELD= to leave the field out.")
     if any(map(exporting.is_backup, sources)):
         if len(sources) > 1:
             raise InvalidInput("A backup is restored by itself. Import the other files afterwards.")
@@ -85,6 +87,10 @@ def export(
     """Write a full backup (.zip), or the videos and subscriptions in the import format."""
     from app.service import exporting
 
+    if file and not file.name.lower().endswith((".zip", ".jsonl", ".jsonl.gz")):
+        raise InvalidInput(
+            "End the name in .zip for a full backup, or in .jsonl or .jsonl.gz for videos alone."
+        )
     # Opening a site creates it, and its empty export would then pass for a backup, or replace one.
     chosen = console.settings()
     if not chosen.database_url and not chosen.data_dir.exists():

@@ -13,7 +13,7 @@ QueueName = StrEnum("QueueName", ["uploads", "media", "training"])  # the real o
 def worker(
     queue: Annotated[list[QueueName] | None, Option(help="Serve only this queue. Can be repeated.")] = None,
 ) -> None:
-    """Run a worker, for a service that has REELTAG_REDIS_URL set."""
+    """Run a worker. A service that has REELTAG_REDIS_URL set needs at least one."""
     from app.logs import configure_logging
     from app.storage.jobs import Queue
     from workers.distributed import run

@@ -1,7 +1,9 @@
 """The least that a video site does to use reeltag: mint tokens, embed the widget, confirm on publish.
 
-REELTAG_API_KEY=a-long-secret REELTAG_CORS_ORIGINS=http://127.0.0.1:8001 reeltag serve
-REELTAG_API_KEY=a-long-secret python examples/host_site/host.py
+In a clone, run each in a terminal of its own, and open http://127.0.0.1:8001:
+
+REELTAG_CORS_ORIGINS=http://127.0.0.1:8001 make run
+REELTAG_API_KEY=$(cat ~/.local/share/reeltag/api.key) .venv/bin/python examples/host_site/host.py
 """
 
 import argparse
@@ -11,6 +13,7 @@ import os
 import shutil
 from pathlib import Path
 from string import Template
+from tempfile import TemporaryDirectory
 from typing import Annotated
 from uuid import uuid4
 
@@ -80,9 +83,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--reeltag", default="http://127.0.0.1:8000")
     parser.add_argument("--port", type=int, default=8001)
-    parser.add_argument("--folder", type=Path, default=Path("uploads"), help="where videos are kept")
     options = parser.parse_args()
-    options.folder.mkdir(exist_ok=True)
-    uvicorn.run(
-        create_site(options.reeltag, os.environ["REELTAG_API_KEY"], options.folder), port=options.port
-    )
+    key = os.environ.get("REELTAG_API_KEY") or parser.error("set REELTAG_API_KEY to reeltag's API key")
+    with TemporaryDirectory() as videos:  # a real site keeps them
+        uvicorn.run(create_site(options.reeltag, key, Path(videos)), port=options.port)

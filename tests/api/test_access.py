@@ -108,6 +108,6 @@ def test_generated_key_is_private_and_rotates_without_a_restart(tmp_path):
 
 def test_wrong_setting_is_named_without_its_secret(monkeypatch):
     monkeypatch.setenv("REELTAG_DATABASE_URL", "mysql://reeltag:hunter2@127.0.0.1/site")
-    with pytest.raises(InvalidInput, match=r"database_url.*postgresql://") as raised:
+    with pytest.raises(InvalidInput, match=r"REELTAG_DATABASE_URL.*postgresql://") as raised:
         Settings.from_environment()
     assert "hunter2" not in str(raised.value)

@@ -35,6 +35,19 @@ def test_only_a_site_with_videos_replaces_a_backup(tmp_path):
     assert backup.read_bytes().startswith(b"PK")
 
 
+@pytest.mark.parametrize("name", ["site.tar.gz", "site.bak", "videos.csv"])
+def test_export_never_goes_under_the_name_of_another_format(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("REELTAG_DATA_DIR", str(tmp_path))
+    with pytest.raises(InvalidInput, match=r"\.zip for a full backup"):
+        CliRunner().invoke(cli, ["export", str(tmp_path / name)], catch_exceptions=False)
+
+
+def test_column_without_a_heading_does_not_drop_the_field(tmp_path, monkeypatch):
+    monkeypatch.setenv("REELTAG_DATA_DIR", str(tmp_path))
+    with pytest.raises(InvalidInput, match="FIELD=HEADING"):
+        CliRunner().invoke(cli, ["import", "videos.csv", "--column", "tags"], catch_exceptions=False)
+
+
 @pytest.mark.parametrize("command", [["rebuild-vocabulary"], ["rebuild-ranker", __file__]])
 def test_installed_package_is_never_rewritten(command, tmp_path, monkeypatch):
     monkeypatch.setattr(rebuild, "_ROOT", tmp_path)
