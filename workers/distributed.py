@@ -5,7 +5,9 @@ So Redis holds nothing that could be lost or could pile up, and workers carry on
 """
 
 import logging
+import os
 import signal
+import ssl
 import threading
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -27,6 +29,7 @@ from workers.shift import Bell, work
 log = logging.getLogger(__name__)
 _TASK = "reeltag.ring"
 _MOST_UNSENT = 100
+_VERIFIED = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}  # kombu would trust any server
 
 
 def _channel(queue: Queue) -> Broadcast:
@@ -35,11 +38,14 @@ def _channel(queue: Queue) -> Broadcast:
 
 
 def _celery(url: str, queues: Collection[Queue]) -> Celery:
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]  # they are another program's, and would override the URL
     app = Celery("reeltag", broker=url, set_as_current=False, fixups=[])
     app.conf.update(
         task_queues=[_channel(queue) for queue in queues],
         task_ignore_result=True,
         task_publish_retry=False,
+        broker_use_ssl=url.startswith("rediss") and _VERIFIED,
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
         broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0},

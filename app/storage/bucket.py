@@ -1,5 +1,6 @@
 """Uploads in an S3-compatible store. They pass through a local folder on both sides."""
 
+import os
 import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -13,8 +14,10 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from app.errors import Unavailable
 from app.storage.database import Outage
-from app.storage.uploads import ABANDONED_SECONDS, GONE, KEY, Uploads
+from app.storage.uploads import GONE, KEY, Uploads
 
+_ABANDONED_SECONDS = 20 * 3600
+"""S3 dates an object by the start of its transfer, and one of 256 GiB takes hours."""
 _IMPATIENT = Config(connect_timeout=3, read_timeout=30, retries={"mode": "standard", "total_max_attempts": 2})
 
 
@@ -41,8 +44,13 @@ class Bucket(Uploads):
     def share(self, keys: Sequence[str], durably: bool) -> None:
         with _reaching():
             for key in keys:
-                self._client.upload_file(str(self._folder / key), self._bucket, self._prefix + key)
+                self._send(self._folder / key)
         self._unlink(keys)
+
+    def _send(self, path: Path) -> None:
+        """Each part opens the file anew, so it is kept looking fresh to the sweep."""
+        key = self._prefix + path.name
+        self._client.upload_file(str(path), self._bucket, key, Callback=lambda _: os.utime(path))
 
     @contextmanager
     def opened(self, keys: Sequence[str]) -> Iterator[list[Path]]:
@@ -66,7 +74,7 @@ class Bucket(Uploads):
 
     def sweep(self, needed: Collection[str]) -> None:
         super().sweep(())
-        long_ago = time.time() - ABANDONED_SECONDS
+        long_ago = time.time() - _ABANDONED_SECONDS
 
         def abandoned(name: str, at: float) -> bool:
             key = name.removeprefix(self._prefix)
@@ -78,6 +86,12 @@ class Bucket(Uploads):
                 for stored in page.get("Contents", ()):
                     if abandoned(stored["Key"], stored["LastModified"].timestamp()):
                         client.delete_object(Bucket=bucket, Key=stored["Key"])
-            for begun in client.list_multipart_uploads(Bucket=bucket, Prefix=self._prefix).get("Uploads", ()):
-                if "Initiated" in begun and abandoned(begun["Key"], begun["Initiated"].timestamp()):
-                    client.abort_multipart_upload(Bucket=bucket, Key=begun["Key"], UploadId=begun["UploadId"])
+            for listed in client.get_paginator("list_multipart_uploads").paginate(
+                Bucket=bucket, Prefix=self._prefix
+            ):
+                for begun in listed.get("Uploads", ()):
+                    if "Initiated" in begun and abandoned(begun["Key"], begun["Initiated"].timestamp()):
+                        with suppress(client.exceptions.NoSuchUpload):  # every process sweeps
+                            client.abort_multipart_upload(
+                                Bucket=bucket, Key=begun["Key"], UploadId=begun["UploadId"]
+                            )

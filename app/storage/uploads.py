@@ -13,7 +13,7 @@ from uuid import uuid4
 from app.errors import Unavailable
 from app.storage.database import Outage
 
-ABANDONED_SECONDS = 3600
+_ABANDONED_SECONDS = 3600
 KEY = re.compile(r"[0-9a-f]{32}$")
 """Nothing with another name is ever swept."""
 GONE = (
@@ -30,7 +30,7 @@ class Uploads:
         self._folder = folder
         self._arriving = 0
         self._counting = Lock()
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(mode=0o770, parents=True, exist_ok=True)  # private videos wait here too
 
     def new_path(self) -> Path:
         """Where to write an upload as it arrives. Its name is its key."""
@@ -74,7 +74,7 @@ class Uploads:
 
     def sweep(self, needed: Collection[str]) -> None:
         """Delete what a killed process left behind."""
-        long_ago = time.time() - ABANDONED_SECONDS
+        long_ago = time.time() - _ABANDONED_SECONDS
         for path in self._folder.iterdir():
             with suppress(FileNotFoundError):
                 if KEY.match(path.name) and path.name not in needed and path.stat().st_mtime < long_ago:

@@ -1,8 +1,11 @@
 """The store of uploads, as an API process and a worker on another machine see it."""
 
+import os
 from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from botocore.stub import ANY, Stubber
 
 from app.errors import Unavailable
 from app.service.site import open_site
@@ -55,7 +58,7 @@ def test_sweep_takes_only_what_is_old_and_unneeded(stores, monkeypatch):
     needed, abandoned = shared(api), shared(api)
     worker.sweep([])
     assert read(worker, abandoned)
-    travel(monkeypatch, 7200)
+    travel(monkeypatch, 21 * 3600)
     worker.sweep([needed])
     assert read(worker, needed)
     with pytest.raises(Unavailable):
@@ -73,3 +76,45 @@ def test_unreachable_store_is_an_outage(bucket, tmp_path, monkeypatch):
     monkeypatch.setenv("AWS_ENDPOINT_URL_S3", f"http://127.0.0.1:{free_port()}")
     with pytest.raises(Outage, match="store of uploads"):
         shared(Bucket(f"s3://{bucket}", tmp_path))
+
+
+def test_transfer_that_takes_hours_is_not_swept(bucket, tmp_path):
+    store = Bucket(f"s3://{bucket}", tmp_path)
+    (path := store.new_path()).write_bytes(bytes(1 << 20))
+    os.utime(path, (0, 0))  # it arrived long ago
+    survived = []
+
+    def sweep(**_):
+        store.sweep([])
+        survived.append(path.exists())
+
+    store._client.meta.events.register("after-call.s3.PutObject", sweep)
+    store.share([path.name], durably=True)
+    assert survived == [True]
+
+
+def test_sweep_aborts_old_transfers_on_every_page(bucket, tmp_path):
+    """moto never pages this listing, so the replies are given."""
+
+    def begun(number, hours):
+        at = datetime.now(UTC) - timedelta(hours=hours)
+        return {"Key": f"uploads/{number:032}", "UploadId": str(number), "Initiated": at}
+
+    store, more = Bucket(f"s3://{bucket}", tmp_path), {"NextKeyMarker": "k", "NextUploadIdMarker": "2"}
+    with Stubber(store._client) as s3:
+        s3.add_response("list_objects_v2", {})
+        s3.add_response(
+            "list_multipart_uploads", {"Uploads": [begun(1, 3), begun(2, 30)], "IsTruncated": True} | more
+        )
+        s3.add_client_error("abort_multipart_upload", "NoSuchUpload")  # another process was first
+        s3.add_response("list_multipart_uploads", {"Uploads": [begun(3, 30)]})
+        s3.add_response("abort_multipart_upload", {}, {"Bucket": bucket, "Key": ANY, "UploadId": "3"})
+        store.sweep([])
+        s3.assert_no_pending_responses()
+
+
+def test_other_users_of_the_machine_cannot_read_uploads_or_the_database(settings, tmp_path):
+    settings.data_dir.mkdir(mode=0o755)
+    with open_site(settings.model_copy(update={"storage_url": str(tmp_path / "shared")})):
+        private = [tmp_path / "shared" / "uploads", settings.data_dir / "reeltag.db"]
+        assert [path.stat().st_mode & 0o007 for path in private] == [0, 0]
