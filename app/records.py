@@ -11,6 +11,7 @@ from app.errors import InvalidInput
 from app.tags import LONGEST_TAG, distinct
 
 R = TypeVar("R", bound=BaseModel)
+LONGEST_ID = 256
 MAX_TAGS = 500
 MAX_SUBSCRIPTIONS = 20_000
 _NO_NUL = r"^[^\x00]*$"  # PostgreSQL cannot store it
@@ -22,12 +23,12 @@ def _in_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-Id = Annotated[str, StringConstraints(min_length=1, max_length=256, pattern=_NO_NUL)]
+Id = Annotated[str, StringConstraints(min_length=1, max_length=LONGEST_ID, pattern=_NO_NUL)]
 Tag = Annotated[str, StringConstraints(max_length=LONGEST_TAG, pattern=_NO_NUL)]
 Tags = Annotated[
     list[Tag], Field(max_length=MAX_TAGS), AfterValidator(lambda tags: list(distinct(tags).values()))
 ]
-Label = Annotated[str, StringConstraints(max_length=256, pattern=_NO_NUL)]
+Label = Annotated[str, StringConstraints(max_length=LONGEST_ID, pattern=_NO_NUL)]
 Title = Annotated[str, StringConstraints(max_length=1_000, pattern=_NO_NUL)]
 Description = Annotated[str, StringConstraints(max_length=100_000, pattern=_NO_NUL)]
 Captions = Annotated[str, StringConstraints(max_length=1_000_000, pattern=_NO_NUL)]
@@ -87,7 +88,9 @@ class SuggestionRequest(SuggestionChange):
 def explain(error: ValidationError | Sequence[Any]) -> str:
     """One line that names each refused field, without repeating its value."""
     faults = error.errors() if isinstance(error, ValidationError) else error
-    lines = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ") for fault in faults[:5])
+    lines = (
+        f"{'.'.join(map(str, fault['loc'])):.80}: {fault['msg']}".removeprefix(": ") for fault in faults[:5]
+    )
     return "; ".join(lines).replace(f"should match pattern '{_NO_NUL}'", "should hold no NUL character")
 
 

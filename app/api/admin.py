@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from app.api import examples
 from app.api.context import TheSite
 from app.records import Id, Record, Tag
 from app.service import administering, background
@@ -25,9 +26,9 @@ class JobReply(_Reply):
     status: Status
     created_at: datetime
     attempts: int
-    progress: str | None
-    result: dict[str, Any] | None
-    error: str | None
+    progress: str | None = None
+    result: dict[str, Any] | None = None
+    error: str | None = None
 
 
 class Size(_Reply):
@@ -48,8 +49,8 @@ class Overview(_Reply):
     workers: int
     busiest_uploaders: list[str]
     acceptance: list[AcceptanceDay] = Field(description="The last 90 days, oldest first.")
-    retraining: JobReply | None = Field(description="The latest, if there was one within seven days.")
-    evaluation: JobReply | None = Field(description="The latest, if there was one within seven days.")
+    retraining: JobReply | None = Field(None, description="The latest, if there was one within seven days.")
+    evaluation: JobReply | None = Field(None, description="The latest, if there was one within seven days.")
 
 
 class ModelVersion(_Reply):
@@ -64,7 +65,9 @@ class ModelVersions(BaseModel):
 
 
 class Tags(Record):
-    tags: list[Tag] = Field(max_length=200_000, examples=[["spoiler"]])
+    model_config = examples.sent(examples.TAG_LIST)
+
+    tags: list[Tag] = Field(max_length=200_000, fail_fast=True)
 
 
 def _started(job: Job, response: Response) -> JobReply:
@@ -72,48 +75,50 @@ def _started(job: Job, response: Response) -> JobReply:
     return JobReply.model_validate(job)
 
 
-@router.get("/overview")
+@router.get("/overview", responses=examples.replying(examples.OVERVIEW))
 def get_overview(site: TheSite) -> Overview:
     """The site's size, how many suggestions were taken, and the latest long jobs."""
     return Overview.model_validate(administering.overview(site))
 
 
-@router.post("/retrain", status_code=202)
+@router.post("/retrain", status_code=202, responses=examples.replying(examples.QUEUED_JOB, 202))
 def retrain(site: TheSite, response: Response) -> JobReply:
     """Fit a new model in the background, and switch to it if it is no worse."""
     return _started(background.start(site, "retrain"), response)
 
 
-@router.post("/evaluate", status_code=202)
+@router.post(
+    "/evaluate", status_code=202, responses=examples.replying(examples.QUEUED_JOB | {"kind": "evaluate"}, 202)
+)
 def evaluate(site: TheSite, response: Response) -> JobReply:
     """Measure every method on the site's newest uploads. The job's result holds the figures."""
     return _started(background.start(site, "evaluate"), response)
 
 
-@router.get("/jobs/{id:text}")
+@router.get("/jobs/{id:text}", responses=examples.replying(examples.DONE_JOB))
 def get_job(id: Annotated[Id, Path()], site: TheSite) -> JobReply:
     return JobReply.model_validate(background.find(site, id))
 
 
-@router.get("/models")
+@router.get("/models", responses=examples.replying(examples.MODELS))
 def list_models(site: TheSite) -> ModelVersions:
     """The kept versions, newest first."""
     return ModelVersions(models=[ModelVersion.model_validate(one) for one in administering.versions(site)])
 
 
-@router.post("/models/{version}/activate")
+@router.post("/models/{version}/activate", responses=examples.replying(examples.MODELS))
 def activate_model(version: Annotated[int, Path(ge=0)], site: TheSite) -> ModelVersions:
     """Roll back, or forward, to a kept version."""
     administering.activate(site, version)
     return list_models(site)
 
 
-@router.get("/lists/{name}")
+@router.get("/lists/{name}", responses=examples.replying(examples.TAG_LIST))
 def get_list(name: TagList, site: TheSite) -> Tags:
     return Tags(tags=administering.tag_list(site, name))
 
 
-@router.put("/lists/{name}")
+@router.put("/lists/{name}", responses=examples.replying(examples.TAG_LIST))
 def put_list(name: TagList, listed: Tags, site: TheSite) -> Tags:
     """Replace the tags that are never offered, or the only ones that are. An empty list lifts the rule."""
     administering.replace_tag_list(site, name, listed.tags)

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel, Field
 
+from app.api import examples
 from app.api.context import TheMirror
 from app.records import Id
 from app.service import categories
@@ -14,8 +15,8 @@ router = APIRouter(tags=["Categories"])
 
 
 class CategoryReply(BaseModel):
-    name: str = Field(examples=["water sports"])
-    tags: list[str] = Field(examples=[["kayaking", "rowing", "sailing", "surfing", "swimming"]])
+    name: str
+    tags: list[str]
     disagreement: float = Field(description="Between its tags' classifiers: from 0, and at most 0.15.")
 
 
@@ -35,13 +36,13 @@ class CategoryVideos(CategoryReply):
     videos: list[CategoryVideo]
 
 
-@router.get("/categories")
+@router.get("/categories", responses=examples.replying(examples.CATEGORIES))
 def list_categories(mirror: TheMirror) -> CategoryList:
     """The categories with their tags, the most consistent first."""
     return CategoryList(categories=[CategoryReply(**one._asdict()) for one in categories.current(mirror)])
 
 
-@router.get("/categories/{name:text}")
+@router.get("/categories/{name:text}", responses=examples.replying(examples.CATEGORY_VIDEOS))
 def get_category(
     name: Annotated[Id, Path()], mirror: TheMirror, limit: Annotated[int, Query(ge=1, le=BROWSED)] = 20
 ) -> CategoryVideos:

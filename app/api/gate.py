@@ -4,13 +4,22 @@ import asyncio
 import re
 import time
 from collections import OrderedDict
+from urllib.parse import unquote_to_bytes
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api.problems import problem
-from app.errors import Forbidden, ReeltagError, TooLarge, TooManyRequests, Unauthorized, Unavailable
+from app.errors import (
+    Forbidden,
+    InvalidInput,
+    ReeltagError,
+    TooLarge,
+    TooManyRequests,
+    Unauthorized,
+    Unavailable,
+)
 from app.service.keys import Caller, Keyring, Role
 from app.service.site import Site
 from app.storage import writing
@@ -85,6 +94,7 @@ class Gate:
             raise Forbidden(f"This needs the {'admin' if needed == Role.ADMIN else 'API'} key.")
         if self._under_way > self._site.settings.max_requests:
             raise Unavailable("The service has too many requests under way. Try again shortly.")
+        _check_escapes(scope["raw_path"] + b"?" + scope["query_string"])
         scope.setdefault("state", {})["caller"] = caller
         limit = (
             self._site.settings.max_upload_bytes if _TAKES_MEDIA.fullmatch(scope["path"]) else MAX_JSON_BYTES
@@ -123,6 +133,14 @@ class Gate:
             return message
 
         return metered
+
+
+def _check_escapes(address: bytes) -> None:
+    """Decoded leniently, `caf%E8` and `caf%E9` would be one id."""
+    try:
+        unquote_to_bytes(address).decode()
+    except UnicodeDecodeError:
+        raise InvalidInput("The URL is not UTF-8. Encode ids and tags so before you escape them.") from None
 
 
 def _check_size(size: int, limit: int) -> None:

@@ -4,10 +4,11 @@ import asyncio
 import time
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Path, Request, Response
+from fastapi import APIRouter, Body, Path, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
+from app.api import examples
 from app.api.context import Jpeg, Position, TheCaller, TheMirror, TheSite, check_user
 from app.api.forms import receiving
 from app.errors import Forbidden, InvalidInput
@@ -23,11 +24,9 @@ SuggestionId = Annotated[Id, Path()]
 
 
 class SuggestedTag(BaseModel):
-    tag: str = Field(examples=["sourdough"])
-    score: float = Field(
-        description="With the default method, the chance that the tag is taken.", examples=[0.62]
-    )
-    reasons: list[str] = Field(examples=[["you used it on 7 of your last 10 videos"]])
+    tag: str
+    score: float = Field(description="With the default method, the chance that the tag is taken.")
+    reasons: list[str]
     keyframe: int | None = Field(description="The upload's keyframe that the reasons refer to.")
 
     @classmethod
@@ -42,8 +41,8 @@ class SuggestedTag(BaseModel):
 
 
 class SuggestedCategory(BaseModel):
-    name: str = Field(examples=["baking"])
-    score: float = Field(description="The mean of the category's classifiers, from 0 to 1.", examples=[0.84])
+    name: str
+    score: float = Field(description="The mean of the category's classifiers, from 0 to 1.")
 
 
 class SuggestionReply(BaseModel):
@@ -53,9 +52,12 @@ class SuggestionReply(BaseModel):
     degraded: list[str] = Field(description="Inputs that could not be used.")
 
 
-_STILL_RUNNING: dict[int | str, dict[str, Any]] = {
-    202: {"model": SuggestionReply, "description": "The media is still being read; these tags do without it."}
+_REPLIES = examples.replying(examples.SUGGESTION) | examples.replying(examples.SUGGESTION, 202)
+_REPLIES[202] |= {
+    "model": SuggestionReply,
+    "description": "The media is being read; these tags do without it.",
 }
+_EDIT = {"title": "Rye bread", "tags": ["sourdough"]}
 
 
 def _form_schema() -> dict[str, Any]:
@@ -63,6 +65,7 @@ def _form_schema() -> dict[str, Any]:
     file = {"type": "string", "format": "binary"}
     schema["properties"] |= {"video": file, "frames": {"type": "array", "items": file}}
     schema["properties"]["method"]["enum"] = list(METHODS)
+    schema["examples"] = [{"user_id": "u1", **_EDIT}]
     return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}}
 
 
@@ -80,7 +83,7 @@ def _check_method(caller: Caller, change: SuggestionChange) -> None:
         raise Forbidden("A token cannot choose the method. Leave it out.")
 
 
-@router.post("/suggest", responses=_STILL_RUNNING, openapi_extra=_form_schema())
+@router.post("/suggest", responses=_REPLIES, openapi_extra=_form_schema())
 async def suggest(
     request: Request, response: Response, mirror: TheMirror, caller: TheCaller
 ) -> SuggestionReply:
@@ -110,7 +113,7 @@ async def suggest(
     return _reply(suggestion, response)
 
 
-@router.get("/suggestions/{id:text}", responses=_STILL_RUNNING)
+@router.get("/suggestions/{id:text}", responses=_REPLIES)
 def get_suggestion(
     id: SuggestionId, response: Response, mirror: TheMirror, caller: TheCaller
 ) -> SuggestionReply:
@@ -118,9 +121,13 @@ def get_suggestion(
     return _reply(suggesting.result(mirror, id, caller.user_id), response)
 
 
-@router.patch("/suggestions/{id:text}", responses=_STILL_RUNNING)
+@router.patch("/suggestions/{id:text}", responses=_REPLIES)
 def change_suggestion(
-    id: SuggestionId, change: SuggestionChange, response: Response, mirror: TheMirror, caller: TheCaller
+    id: SuggestionId,
+    change: Annotated[SuggestionChange, Body(examples=[_EDIT])],
+    response: Response,
+    mirror: TheMirror,
+    caller: TheCaller,
 ) -> SuggestionReply:
     """Rank again with a new title, description or chosen tags. Omitted fields are kept."""
     _check_method(caller, change)

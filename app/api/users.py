@@ -5,23 +5,30 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Query, Request
 from pydantic import BaseModel, Field
 
+from app.api import examples
 from app.api.context import TheCaller, TheMirror, TheSite, TheUser, check_user
+from app.errors import InvalidInput
 from app.records import MAX_SUBSCRIPTIONS, Id, Record, Tag
 from app.service import publishing, uploaders
 from app.service.keys import Keyring
 from app.service.uploaders import Profile
 from app.storage.users import Preference
+from app.tags import fold
 
 router = APIRouter(tags=["Users"])
 TagInPath = Annotated[Tag, Path()]
 
 
 class Subscriptions(Record):
-    channels: list[Id] = Field(max_length=MAX_SUBSCRIPTIONS, examples=[["u2", "u3"]])
+    model_config = examples.sent(examples.SUBSCRIPTIONS)
+
+    channels: list[Id] = Field(max_length=MAX_SUBSCRIPTIONS)
 
 
 class TokenRequest(Record):
-    user_id: Id = Field(examples=["u1"])
+    model_config = examples.sent({"user_id": "u1"})
+
+    user_id: Id
 
 
 class Token(BaseModel):
@@ -33,14 +40,14 @@ class Completions(BaseModel):
     tags: list[uploaders.Counted]
 
 
-@router.post("/tokens")
+@router.post("/tokens", responses=examples.replying(examples.TOKEN))
 async def make_token(asked: TokenRequest, request: Request) -> Token:
     """A short-lived token for one user's browser."""
     keyring: Keyring = request.app.state.keyring
     return Token(token=keyring.token(asked.user_id), expires_in=keyring.token_seconds)
 
 
-@router.get("/tags")
+@router.get("/tags", responses=examples.replying(examples.COMPLETIONS))
 def complete_tags(
     mirror: TheMirror,
     caller: TheCaller,
@@ -53,13 +60,13 @@ def complete_tags(
     return Completions(tags=uploaders.complete(mirror, user_id, prefix, limit))
 
 
-@router.get("/users/{user_id:text}/profile")
+@router.get("/users/{user_id:text}/profile", responses=examples.replying(examples.PROFILE))
 def get_profile(user_id: TheUser, mirror: TheMirror) -> Profile:
     """What reeltag has learned of a user."""
     return uploaders.profile(mirror, user_id)
 
 
-@router.put("/users/{user_id:text}/subscriptions")
+@router.put("/users/{user_id:text}/subscriptions", responses=examples.replying(examples.SUBSCRIPTIONS))
 def put_subscriptions(user_id: TheUser, subscriptions: Subscriptions, site: TheSite) -> Subscriptions:
     """Replace the list of accounts that a user follows."""
     uploaders.subscribe(site, user_id, subscriptions.channels)
@@ -69,6 +76,8 @@ def put_subscriptions(user_id: TheUser, subscriptions: Subscriptions, site: TheS
 @router.put("/users/{user_id:text}/{kind}/{tag:text}", status_code=204)
 def add_preference(user_id: TheUser, kind: Preference, tag: TagInPath, site: TheSite) -> None:
     """A dismissed tag stays away until the user undoes that or uses it. A pinned one is always offered."""
+    if fold(tag) in (".", ".."):  # clients shorten DELETE /users/u/pinned/.. to DELETE /users/u
+        raise InvalidInput(f"The tags `.` and `..` cannot be {kind}, since a URL gives them another meaning.")
     uploaders.prefer(site, user_id, kind, tag)
 
 
@@ -77,7 +86,7 @@ def remove_preference(user_id: TheUser, kind: Preference, tag: TagInPath, site: 
     uploaders.unprefer(site, user_id, kind, tag)
 
 
-@router.get("/users/{user_id:text}/export")
+@router.get("/users/{user_id:text}/export", responses=examples.replying(examples.USER_EXPORT))
 def export_user(user_id: TheUser, mirror: TheMirror) -> dict[str, Any]:
     """All that is held on a user."""
     return uploaders.export(mirror, user_id)

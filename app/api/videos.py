@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
+from app.api import examples
 from app.api.context import Jpeg, Position, TheSite, VideoId
 from app.api.forms import receiving
 from app.errors import InvalidInput
@@ -18,10 +19,8 @@ _FILE_BODY = {"application/octet-stream": {"schema": {"type": "string", "format"
 
 
 class Publication(VideoFields):
-    model_config = ConfigDict(
-        extra="forbid",  # a misspelt `visibility` must not pass unnoticed
-        json_schema_extra={"examples": [{"user_id": "u1", "tags": ["sourdough"], "visibility": "public"}]},
-    )
+    model_config = examples.sent({"user_id": "u1", "tags": ["sourdough"], "visibility": "public"})
+    model_config["extra"] = "forbid"  # a misspelt `visibility` must not pass unnoticed
 
     id: Id | None = Field(None, description="If given, the same as in the path.")
     suggestion_id: Id | None = Field(
@@ -41,7 +40,7 @@ class VideoReply(VideoFields):
         description="When each is shown, in seconds; null for a still picture."
     )
     media: Literal["none", "pending", "ready", "failed"]
-    media_error: str | None
+    media_error: str | None = None
 
     @classmethod
     def of(cls, found: Described) -> "VideoReply":
@@ -60,7 +59,7 @@ class Accepted(BaseModel):
     id: str
 
 
-@router.put("/videos/{id:text}")
+@router.put("/videos/{id:text}", responses=examples.replying(examples.PUBLICATION))
 def put_video(id: VideoId, video: Publication, site: TheSite) -> PublicationReply:
     """Store a video and the tags that its uploader confirmed. Omitted fields are kept."""
     if video.id not in (None, id):
@@ -71,7 +70,10 @@ def put_video(id: VideoId, video: Publication, site: TheSite) -> PublicationRepl
 
 
 @router.put(
-    "/videos/{id:text}/media", status_code=202, openapi_extra={"requestBody": {"content": _FILE_BODY}}
+    "/videos/{id:text}/media",
+    status_code=202,
+    responses=examples.replying(examples.ACCEPTED, 202),
+    openapi_extra={"requestBody": {"content": _FILE_BODY}},
 )
 async def put_media(id: VideoId, request: Request, site: TheSite) -> Accepted:
     """Take keyframes from the published file or a picture, sent as the body or as the form field `video`."""
@@ -82,7 +84,7 @@ async def put_media(id: VideoId, request: Request, site: TheSite) -> Accepted:
         return Accepted(id=await run_in_threadpool(publishing.read_media_later, site, id, media))
 
 
-@router.get("/videos")
+@router.get("/videos", responses=examples.replying(examples.VIDEO_PAGE))
 def list_videos(
     site: TheSite,
     user_id: Annotated[Id | None, Query()] = None,
@@ -95,7 +97,7 @@ def list_videos(
     return VideoPage(videos=videos, next=videos[-1].id if len(found) > limit else None)
 
 
-@router.get("/videos/{id:text}")
+@router.get("/videos/{id:text}", responses=examples.replying(examples.VIDEO))
 def get_video(id: VideoId, site: TheSite) -> VideoReply:
     return VideoReply.of(publishing.describe(site, id))
 

@@ -1,5 +1,6 @@
 """Requests generated from the OpenAPI spec, valid and invalid, get only replies that it describes."""
 
+import jsonschema_rs
 import schemathesis
 from hypothesis import HealthCheck, given, settings
 from schemathesis import GenerationMode
@@ -51,3 +52,25 @@ def test_no_reply_is_a_server_error_or_outside_the_spec(api):
         if operation.path not in TAKE_NO_INPUT:
             statuses |= statuses_of(operation, GenerationMode.NEGATIVE, 5, {})
     assert statuses >= {200, 202, 204, 401, 404, 422}
+
+
+def examples_of(content, spec):
+    schema = content["schema"]
+    named = spec["components"]["schemas"].get(schema.get("$ref", "").rpartition("/")[2], {})
+    return [content["example"]] if "example" in content else (named | schema).get("examples", [])
+
+
+def test_every_request_body_and_main_reply_has_an_example_that_fits_its_schema(api):
+    spec, checked = api.get("/openapi.json").json(), 0
+    for path, operation in (
+        (path, one) for path, methods in spec["paths"].items() for one in methods.values()
+    ):
+        replies = (reply for status, reply in operation["responses"].items() if status.startswith("2"))
+        for body in (operation.get("requestBody", {}), *replies):
+            for kind in body.get("content", {}).keys() & {"application/json", "multipart/form-data"}:
+                content = body["content"][kind]
+                examples = examples_of(content, spec)
+                assert examples, path
+                jsonschema_rs.validate(content["schema"] | {"components": spec["components"]}, examples[0])
+                checked += 1
+    assert checked > 25

@@ -1,0 +1,56 @@
+"""Each stated limit lets its last value through, and refuses the next."""
+
+import pytest
+
+from app.api import gate
+from app.storage import users
+from tests.calls import suggest, token_for
+
+
+@pytest.fixture
+def site(either_site):
+    return either_site
+
+
+def numbered(count):
+    return [f"t{number}" for number in range(count)]
+
+
+def test_each_field_takes_its_limit_and_no_more(api):
+    video, suggestion = ("PUT", "/videos/v"), ("PATCH", f"/suggestions/{suggest(api, 'u')['id']}")
+    for (method, path), field, most, value in [
+        (video, "user_id", 256, "🎬".__mul__),
+        (video, "channel", 256, "🎬".__mul__),
+        (video, "concept", 256, "🎬".__mul__),
+        (video, "title", 1_000, "🎬".__mul__),
+        (video, "description", 100_000, "🎬".__mul__),
+        (video, "tags", 500, lambda length: ["🎬" * length]),
+        (video, "tags", 500, numbered),
+        (suggestion, "filename", 1_000, "🎬".__mul__),
+        (suggestion, "captions", 1_000_000, "🎬".__mul__),
+        (("PUT", "/users/u/subscriptions"), "channels", 20_000, numbered),
+    ]:
+        taken, refused = (api.request(method, path, json={field: value(size)}) for size in (most, most + 1))
+        assert (taken.status_code, refused.status_code) == (200, 422), field
+        assert f"at most {most}" in refused.json()["detail"]
+
+
+@pytest.mark.parametrize(("kind", "most"), [("pinned", 50), ("dismissed", 5_000)])
+def test_preferences_end_at_their_limit(api, site, kind, most):
+    with site.database.write() as connection:
+        users.prefer(connection, "u", kind, {tag: tag for tag in numbered(most - 1)})
+    assert [api.put(f"/users/u/{kind}/{tag}").status_code for tag in "aba"] == [204, 413, 204]
+    assert len(api.get("/users/u/profile").json()[kind]) == most
+
+
+def test_json_body_ends_at_8_mib_even_without_a_stated_length(api):
+    body, kind = b'{"user_id": "u"}'.ljust(8 << 20), {"Content-Type": "application/json"}
+    replies = (
+        api.put("/videos/v", content=sent, headers=kind) for sent in (body, body + b" ", iter([body, b" "]))
+    )
+    assert [reply.status_code for reply in replies] == [200, 413, 413]
+
+
+def test_token_is_held_to_its_bytes(api):
+    stated = {"Content-Length": str(gate.TOKEN_BYTES_AN_HOUR + 1)}
+    assert api.post("/suggest", headers=token_for(api, "u") | stated).status_code == 413
