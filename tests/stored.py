@@ -63,6 +63,11 @@ def rows(site, table):
         return connection.execute(select(table).order_by(*table.primary_key)).all()
 
 
+def text_of(site, *tables):
+    """All that these tables hold. A row's own `repr` cuts long values short."""
+    return repr([tuple(row) for table in tables for row in rows(site, table)])
+
+
 def travel(monkeypatch, seconds):
     """Move this process's clock on."""
     now = time.time

@@ -5,10 +5,10 @@ from typing import Any
 from sqlalchemy import Connection
 
 from app.errors import Conflict
-from app.service import administering, encoding, evaluating, retraining
+from app.service import administering, encoding, evaluating, purging, retraining
 from app.service.site import open_site
 from app.settings import Settings
-from app.storage import jobs
+from app.storage import dues, jobs
 from app.storage.jobs import Job
 
 _SWITCHED = "Switching"
@@ -34,7 +34,10 @@ def run_long_job(settings: Settings, job: Job) -> None:
             result = retraining.retrain(site, progress, is_held)
         elif job.kind == "evaluate":
             result = evaluating.of_site(site, progress).as_dict()
+        elif job.kind == "purge":
+            purging.purge(site, progress)
         else:
             encoding.align(site, progress)
         with site.database.write() as connection:
-            jobs.change(connection, job, status="done", progress=None, result=result)
+            if jobs.change(connection, job, status="done", progress=None, result=result):
+                dues.settle(connection, job.kind, job.created_at)

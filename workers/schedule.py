@@ -2,27 +2,44 @@
 
 import time
 
+from sqlalchemy import Connection
+
 from app.service import background, encoding, retraining
+from app.service.background import LongJob
 from app.service.site import Site
-from app.storage import changes, jobs
+from app.storage import changes, dues, jobs, models
 
 _IMPORT_QUIET_SECONDS = 20
 _PAUSE_AFTER_FAILURE = 600
+_REFIT_SECONDS = 3600  # so that a site with constant deletions is not always training
+_PURGE_SECONDS = 10 * 3600  # twice this is less than a day, within which erased data must go
 
 
 def start_due_jobs(site: Site) -> None:
-    if _may_encode(site) and encoding.is_behind(site):
+    with site.database.read() as connection:
+        importing = time.time() - changes.last_import(connection) < _IMPORT_QUIET_SECONDS
+        may_encode = not importing and _may_start(connection, "encode")  # an import encodes its own keyframes
+        refit = site.settings.retrain == "auto" and _lost_weights(connection)
+        purge = dues.waited(connection, "purge") > _PURGE_SECONDS and _may_start(connection, "purge")
+    if purge:
+        background.start(site, "purge")
+    if may_encode and encoding.is_behind(site):
         background.start(site, "encode")
-    if retraining.is_due(site):
+    if refit or retraining.is_due(site):
         background.start(site, "retrain")
 
 
-def _may_encode(site: Site) -> bool:
-    """An import encodes its own keyframes."""
-    with site.database.read() as connection:
-        last, imported = jobs.latest(connection, "encode"), changes.last_import(connection)
-    if time.time() - imported < _IMPORT_QUIET_SECONDS:
-        return False
+def _lost_weights(connection: Connection) -> bool:
+    """A withdrawal takes its owner's weights out of a trained model. The shipped one has none."""
+    return (
+        dues.waited(connection, "retrain") > _REFIT_SECONDS
+        and any(kept.version and kept.active for kept in models.versions(connection))
+        and _may_start(connection, "retrain")
+    )
+
+
+def _may_start(connection: Connection, kind: LongJob) -> bool:
+    last = jobs.latest(connection, kind)
     if last is None or last.status == "done":
         return True
     return last.status == "failed" and time.time() - last.created_at > _PAUSE_AFTER_FAILURE

@@ -7,7 +7,7 @@ from app.service.site import Site, new_id
 from app.storage import jobs
 from app.storage.jobs import Job, Queue
 
-LongJob = Literal["retrain", "encode", "evaluate"]
+LongJob = Literal["retrain", "encode", "evaluate", "purge"]
 
 
 def start(site: Site, kind: LongJob) -> Job:

@@ -41,6 +41,7 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
     partial = path.with_name(f"{path.name}.partial")
     try:
         partial.touch(mode=0o600)
+        partial.chmod(0o600)
         with partial.open("wb") as file:
             yield file
             file.flush()
@@ -85,11 +86,11 @@ def restore(site: Site, path: Path, progress: Progress, dry_run: bool = False) -
     """All of a backup or none of it, into a site that holds nothing yet."""
     try:
         with ZipFile(path) as archive:
-            noted, own = backup.settings_of(archive), _noted_settings(site)
+            noted, own = backup.manifest_of(archive).settings, _noted_settings(site)
             if member := archive.testzip():
                 raise BadZipFile(f"the checksum of {member} is wrong")
-            with site.database.revise() as connection:
-                rows = backup.restore(connection, archive, progress)
+            with backup.current_rows(archive, progress) as current, site.database.revise() as connection:
+                rows = backup.restore(connection, current, progress)
                 if dry_run:
                     connection.rollback()
     except (BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:

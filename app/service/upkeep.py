@@ -13,8 +13,10 @@ from app.storage import changes, jobs, reels, suggestions, writing
 from app.storage.migrate import COPY_SUFFIX
 
 TIDY_SECONDS = 600
-_DAY = 86_400
-_KEPT_FILES = {f"*{COPY_SUFFIX}": 7 * _DAY, "vocabulary-*.npz": 30 * _DAY}
+_KEPT_FILES = {
+    f"*{COPY_SUFFIX}": changes.KEPT_SECONDS,  # it holds whatever has been erased since
+    "vocabulary-*.npz": 30 * 86_400,
+}
 
 
 def tidy(site: Site) -> None:

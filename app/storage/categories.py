@@ -3,13 +3,15 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, distinct, func, select
+from sqlalchemy import Connection, delete, distinct, func, select, update
 
 from app.categories.discovery import Category
 from app.categories.pairs import Pair
+from app.records import LONGEST_ID
 from app.storage import changes
 from app.storage.changes import Change
 from app.storage.database import batches, upsert
+from app.storage.keys import fits_index
 from app.storage.schema import categories, category_videos, pairs, reels, videos
 
 _PUBLIC = videos.c.visibility == "public"
@@ -27,7 +29,12 @@ class Member(NamedTuple):
 
 
 def _insert_pairs(connection: Connection, found: Iterable[tuple[str, Pair]]) -> None:
-    rows = {(source, *pair[:2]): {"source": source, **pair._asdict()} for source, pair in found}
+    """Without those that are too long for a key. A category's name is an id, as in its path."""
+    rows = {
+        (source, *pair[:2]): {"source": source, **pair._asdict()}
+        for source, pair in found
+        if len(pair.category) <= LONGEST_ID and fits_index(source, pair.instance, pair.category)
+    }
     for batch in batches(rows.values(), 5_000):
         upsert(connection, pairs, batch)
 
@@ -91,6 +98,13 @@ def replace(
         if video_id in public
     ]
     upsert(connection, category_videos, rows)
+    changes.log(connection, Change.CLASSIFIERS)
+
+
+def narrow(connection: Connection, name: str, tags: Sequence[str]) -> None:
+    """Leave a category only these tags. With none, it goes. Call inside `Database.revise`."""
+    statement = update(categories).values(tags=tags) if tags else delete(categories)
+    connection.execute(statement.filter_by(name=name))
     changes.log(connection, Change.CLASSIFIERS)
 
 

@@ -14,7 +14,8 @@ from app.corpus.video import Audience, Video
 from app.encoders.base import Space
 from app.storage import changes, reels
 from app.storage.changes import Change
-from app.storage.database import batches, upsert
+from app.storage.database import among, batches, upsert
+from app.storage.keys import fits_index
 from app.storage.schema import classifiers, codebooks, keyframes, summaries, vectors, videos
 
 _PUBLIC = videos.c.visibility == "public"
@@ -80,12 +81,16 @@ def load(connection: Connection, space: Space | None) -> list[Classifier]:
     ]
 
 
+def labels(connection: Connection) -> Sequence[str]:
+    return connection.scalars(select(classifiers.c.tag).distinct()).all()
+
+
 def save(
     connection: Connection, fitted: Sequence[Classifier], space: Space | None, tags: Sequence[str]
 ) -> None:
     """Replace the classifiers of these tags, or all if there are none. Call inside `Database.revise`."""
     connection.execute(
-        delete(classifiers).where(classifiers.c.tag.in_(tags)) if tags else delete(classifiers)
+        delete(classifiers).where(among(connection, classifiers.c.tag, tags)) if tags else delete(classifiers)
     )
     for batch in batches(fitted, 200):
         rows = [
@@ -97,6 +102,7 @@ def save(
                 "figures": {name: getattr(one, name) for name in _FIGURES},
             }
             for one in batch
+            if fits_index(one.tag)
         ]
         upsert(connection, classifiers, rows)
     changes.log(connection, Change.CLASSIFIERS)

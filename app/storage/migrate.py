@@ -22,6 +22,9 @@ def _version(connection: Connection) -> str | None:
 
 
 def migrate(database: Database) -> None:
+    path = Path(database.engine.url.database or "")
+    if database.is_sqlite and not path.exists():
+        path.touch(mode=0o600)  # SQLite would let every user of the machine read it
     with database.read() as connection:
         found = _version(connection)
     if found == schema.VERSION:
@@ -33,25 +36,25 @@ def migrate(database: Database) -> None:
     if not database.is_sqlite:
         with database.write_alone() as connection:
             connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
-            return _upgrade(connection)
+            return upgrade(connection)
     if found:
-        _copy(Path(database.engine.url.database or ""))
+        _copy(path)
     with database.connect() as connection, connection.begin():
         # SQLite alters a table by dropping it, which must not take the rows that refer to it along.
         connection.detach()
         connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
         connection.exec_driver_sql("BEGIN IMMEDIATE")
-        return _upgrade(connection)
+        return upgrade(connection)
 
 
-def _upgrade(connection: Connection) -> None:
+def upgrade(connection: Connection, version: str = "head") -> None:
     from alembic import command  # slow to import, and rarely needed
     from alembic.config import Config
 
     config = Config()
     config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
     config.attributes["connection"] = connection
-    command.upgrade(config, "head")
+    command.upgrade(config, version)
 
 
 def _copy(path: Path) -> None:

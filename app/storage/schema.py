@@ -17,7 +17,7 @@ from sqlalchemy import (
     Text,
 )
 
-VERSION = "0001"
+VERSION = "0002"
 """The newest migration."""
 
 metadata = MetaData()
@@ -73,6 +73,14 @@ erasures = Table(  # so that a late write cannot bring back what was deleted
     metadata,
     Column("digest", _Key, primary_key=True),
     _required("at", Double),
+)
+
+dues = Table(  # the long jobs that withdrawals have made due, with the time of the first and of the last
+    "dues",
+    metadata,
+    Column("kind", _Key, primary_key=True),
+    _required("since", Double),
+    _required("latest", Double),
 )
 
 reels = Table(  # the keyframes of one upload, which a suggestion and a video can share
@@ -159,7 +167,8 @@ preferences = Table(
     "preferences",
     metadata,
     Column("user_id", _Key, primary_key=True),
-    Column("tag", _Key, primary_key=True),
+    Column("digest", _Key, primary_key=True),  # of the tag, which may be too long for an index
+    _required("tag", _Key),
     _required("spelling", Text),
     _required("kind", Text),
 )

@@ -11,6 +11,7 @@ from app.errors import Conflict
 from app.storage import changes
 from app.storage.changes import Change
 from app.storage.database import batches, insert_into, upsert
+from app.storage.keys import fits_index
 from app.storage.reels import packed, unpacked
 from app.storage.schema import spaces, tag_vectors, vectors
 
@@ -56,7 +57,11 @@ def embedded_tags(connection: Connection, space: Space) -> tuple[list[str], Floa
 def change_embedded_tags(
     connection: Connection, space: Space, added: Mapping[str, Floats], removed: Iterable[str] = ()
 ) -> None:
-    rows = [{"space": space.name, "tag": tag, "data": packed(vector)} for tag, vector in added.items()]
+    rows = [
+        {"space": space.name, "tag": tag, "data": packed(vector)}
+        for tag, vector in added.items()
+        if fits_index(tag)
+    ]
     upsert(connection, tag_vectors, rows)
     for batch in batches(removed):
         connection.execute(delete(tag_vectors).where(tag_vectors.c.tag.in_(batch)))

@@ -1,11 +1,11 @@
 """Suggestions, kept so that they can be ranked again and confirmed. Their tags are not kept."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select, update
 
 from app.errors import ReeltagError
 from app.gallery.sighting import Sighting
@@ -61,6 +61,15 @@ def find(connection: Connection, suggestion_id: str) -> StoredSuggestion | None:
     row = connection.execute(select(suggestions).where(_BY_ID), {"wanted": suggestion_id}).first()
     if row is None or row.created_at < time.time() - KEPT_SECONDS:
         return None
+    return _stored(row)
+
+
+def page(connection: Connection, after: str, size: int) -> list[StoredSuggestion]:
+    query = select(suggestions).where(suggestions.c.id > after).order_by(suggestions.c.id).limit(size)
+    return list(map(_stored, connection.execute(query)))
+
+
+def _stored(row: Row[Any]) -> StoredSuggestion:
     return StoredSuggestion(
         row.id,
         SuggestionRequest.model_validate(row.request | {"video_id": row.video_id}),
@@ -87,6 +96,12 @@ def amend(connection: Connection, suggestion_id: str, fields: dict[str, Any], sh
     if row := connection.execute(locked, {"wanted": suggestion_id}).first():
         seen = list(dict.fromkeys([*row.shown, *shown]))[-_MOST_SHOWN:]
         change(connection, suggestion_id, request=row.request | fields, shown=seen)
+
+
+def unshow(connection: Connection, suggestion_id: str, tags: Collection[str]) -> None:
+    locked = select(suggestions.c.shown).where(_BY_ID).with_for_update()
+    if shown := connection.scalar(locked, {"wanted": suggestion_id}):
+        change(connection, suggestion_id, shown=[tag for tag in shown if tag not in tags])
 
 
 def finish(connection: Connection, suggestion_id: str, sighting: Sighting, degraded: Sequence[str]) -> None:

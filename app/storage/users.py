@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, select
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from app.records import Subscription
 from app.storage import changes
 from app.storage.changes import Change
 from app.storage.database import upsert
+from app.storage.keys import digest
 from app.storage.schema import feedback, preferences, subscriptions
 
 Preference = Literal["dismissed", "pinned"]
@@ -21,6 +22,15 @@ class Preferences(NamedTuple):
 
     dismissed: dict[str, str]
     pinned: dict[str, str]
+
+
+class Shown(NamedTuple):
+    """The folded tags that a video's uploader had been shown when they confirmed it."""
+
+    video_id: str
+    user_id: str
+    at: float
+    shown: list[str]
 
 
 class Acceptance(NamedTuple):
@@ -61,7 +71,9 @@ def subscriptions_of(
 
 
 _PREFERENCES = (
-    select(preferences).where(preferences.c.user_id == bindparam("user")).order_by(preferences.c.tag)
+    select(*preferences.c["kind", "tag", "spelling"])
+    .where(preferences.c.user_id == bindparam("user"))
+    .order_by(preferences.c.tag)
 )
 
 
@@ -74,7 +86,8 @@ def preferences_of(connection: Connection, user_id: str) -> Preferences:
 
 def prefer(connection: Connection, user_id: str, kind: Preference, tags: Mapping[str, str]) -> None:
     rows = [
-        {"user_id": user_id, "tag": tag, "spelling": spelling, "kind": kind} for tag, spelling in tags.items()
+        {"user_id": user_id, "digest": digest(tag), "tag": tag, "spelling": spelling, "kind": kind}
+        for tag, spelling in tags.items()
     ]
     upsert(connection, preferences, rows)
 
@@ -94,6 +107,17 @@ def record_feedback(
 def feedback_of(connection: Connection, user_id: str) -> list[dict[str, Any]]:
     query = select(*feedback.c["video_id", "at", "shown", "taken"]).where(feedback.c.user_id == user_id)
     return [row._asdict() for row in connection.execute(query.order_by(feedback.c.at))]
+
+
+def shown_page(connection: Connection, after: str, size: int) -> list[Shown]:
+    query = select(*feedback.c[Shown._fields]).where(feedback.c.video_id > after)
+    return list(map(Shown._make, connection.execute(query.order_by(feedback.c.video_id).limit(size))))
+
+
+def replace_shown(connection: Connection, records: Iterable[Shown]) -> None:
+    """Leaves a video that has been confirmed again since its record was read."""
+    for video_id, _, at, shown in records:
+        connection.execute(update(feedback).filter_by(video_id=video_id, at=at).values(shown=shown))
 
 
 def acceptance(connection: Connection, user_id: str | None = None, since: float | None = None) -> Acceptance:

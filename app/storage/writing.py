@@ -3,15 +3,15 @@
 import time
 from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
-from hashlib import blake2b
 
 from sqlalchemy import Connection, delete, func, or_, select, update
 
 from app.corpus.video import Audience
 from app.records import VideoRecord
-from app.storage import changes, reels, schema, suggestions, videos
+from app.storage import changes, dues, reels, schema, suggestions, videos
 from app.storage.changes import Change
 from app.storage.database import among, batches, upsert
+from app.storage.keys import digest
 from app.storage.videos import StoredVideo
 
 ERASURES_KEPT_SECONDS = 365 * 86_400
@@ -28,15 +28,15 @@ class Outcome(StrEnum):
 
 
 def _digest(kind: str, key: str) -> str:
-    return blake2b(f"{kind}:{key}".encode(), digest_size=16).hexdigest()
+    return digest(f"{kind}:{key}")
 
 
 def _erased_at(connection: Connection, records: Sequence[VideoRecord]) -> list[float]:
     """When each record's video or user was last erased."""
     digests = [(_digest("video", record.id), _digest("user", record.user_id or "")) for record in records]
-    wanted = among(connection, schema.erasures.c.digest, {digest for pair in digests for digest in pair})
+    wanted = among(connection, schema.erasures.c.digest, {one for pair in digests for one in pair})
     erased = {row.digest: row.at for row in connection.execute(select(schema.erasures).where(wanted))}
-    return [max(erased.get(digest, float("-inf")) for digest in pair) for pair in digests]
+    return [max(erased.get(one, float("-inf")) for one in pair) for pair in digests]
 
 
 def erased_since(connection: Connection, user_id: str, moment: float) -> bool:
@@ -102,10 +102,11 @@ def _hand_over(connection: Connection, video: StoredVideo) -> None:
 
 
 def _forget(connection: Connection, user_ids: Collection[str]) -> None:
-    """Take users out of every kept model. The next training fits them again from what remains."""
+    """Take users out of every kept model. A training, which this makes due, fits them again."""
     if user_ids:
         connection.execute(delete(schema.model_users).where(schema.model_users.c.user_id.in_(user_ids)))
         changes.log(connection, Change.FORGOTTEN, user_ids)
+        dues.note_withdrawal(connection)
 
 
 def _mark_erased(connection: Connection, kind: str, updated_at: Mapping[str, float | None]) -> None:

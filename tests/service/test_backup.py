@@ -5,7 +5,7 @@ import pytest
 
 from app.errors import Conflict, InvalidInput
 from app.records import SuggestionRequest
-from app.service import administering, exporting, publishing, suggesting, uploaders
+from app.service import administering, categories, exporting, publishing, suggesting, uploaders
 from app.service.mirror import Mirror
 from app.service.site import open_site
 from app.storage import backup, jobs, schema
@@ -90,6 +90,13 @@ def test_backup_never_overwrites_a_site(file, site):
     with pytest.raises(Conflict, match="already holds data"):
         exporting.restore(site, file, quiet)
     assert count(site, schema.videos) == 1
+
+
+def test_backup_never_overwrites_pairs_that_were_loaded(file, site, tmp_path):
+    (table := tmp_path / "pairs.csv").write_text("ketch,boats")
+    categories.load_pairs(site, table)
+    with pytest.raises(Conflict, match="already holds data"):
+        exporting.restore(site, file, quiet)
 
 
 def test_dry_run_counts_and_stores_nothing(file, either_site):

@@ -14,7 +14,7 @@ from app.service.mirror import Mirror
 from app.service.watch import Watch
 from app.storage import jobs, models, schema
 from app.storage.jobs import Queue
-from tests.stored import claim, count, finish, give_keyframe, put, rows, travel, upload, waiting_uploads
+from tests.stored import claim, count, finish, give_keyframe, put, text_of, travel, upload, waiting_uploads
 
 USER = "zelda-user"  # everything of hers begins with her name
 
@@ -59,7 +59,7 @@ def test_erased_user_leaves_no_trace_within_a_day(either_site, monkeypatch):
 
     publishing.erase_user(site, USER)
     tables = [table for table in schema.metadata.sorted_tables if table is not schema.changes]
-    assert "zelda" not in repr([rows(site, table) for table in tables])
+    assert "zelda" not in text_of(site, *tables)
     assert not waiting_uploads(site)
     assert list(caches[0].latest().model.uploaders) == ["other"]
 
@@ -67,7 +67,7 @@ def test_erased_user_leaves_no_trace_within_a_day(either_site, monkeypatch):
     for cache in caches:
         cache.tend()
     upkeep.tidy(site)
-    assert "zelda" not in repr(rows(site, schema.changes))
+    assert "zelda" not in text_of(site, schema.changes)
     assert files_that_name_her(site) == []
     assert count(site, schema.videos) == 1
 
@@ -130,4 +130,4 @@ def test_no_suggestion_that_races_an_erasure_keeps_the_erased_tags(either_site):
             publishing.erase_user(site, user_id)
             for future in racing:
                 future.result()
-    assert "zelda" not in repr(rows(site, schema.suggestions))
+    assert "zelda" not in text_of(site, schema.suggestions)

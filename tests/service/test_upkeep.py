@@ -52,3 +52,12 @@ def test_downloads_stay_while_their_import_runs(site, monkeypatch):
         upkeep.tidy(site)
         assert thumbnail.exists()
     assert not folder.exists()
+
+
+def test_copy_from_before_a_migration_goes_within_a_day(site, monkeypatch):
+    (copy := site.settings.data_dir / "reeltag.db.before-migration").touch()
+    upkeep.tidy(site)
+    assert copy.exists()
+    travel(monkeypatch, DAY - 3600)
+    upkeep.tidy(site)
+    assert not copy.exists()

@@ -1,0 +1,143 @@
+"""Takes the ids and tags of withdrawn videos out of what was stored for others, or learned from them.
+
+Replies leave those out from the first moment, by the rules that are applied here, so a purge changes none.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import compress
+
+from app.categories.discovery import LEAST_TAGS
+from app.corpus.view import COMMON, View
+from app.gallery.sighting import Link, Match, Placed, Sighting
+from app.service.categories import current
+from app.service.mirror import Mirror
+from app.service.site import Site
+from app.signals.classifiers import holds, standing
+from app.storage import categories, classifiers, spaces, suggestions, users
+from app.storage.suggestions import StoredSuggestion
+from app.tags import fold
+
+_BATCH = 200
+
+
+def purge(site: Site, progress: Callable[[str], None]) -> None:
+    mirror = Mirror(site)
+    progress("Purging classifiers, categories and tag vectors")  # first, since new sightings draw on them
+    _purge_learned(mirror)
+    progress("Purging suggestions")
+    _purge_suggestions(mirror)
+    progress("Purging feedback")
+    _purge_feedback(mirror)
+
+
+def visible(view: View, tags: Sequence[str]) -> set[str]:
+    """Those of these folded tags that the viewer uses, or that some video lends them."""
+    ids = view.lexicon.ids(tags)
+    return set(compress(tags, view.usage(ids)[0] + view.own_uses(ids) > 0))
+
+
+def _common(view: View, tags: Sequence[str]) -> set[str]:
+    return set(compress(tags, view.usage(view.lexicon.ids(tags))[1] >= COMMON))
+
+
+def _purge_learned(mirror: Mirror) -> None:
+    with mirror.site.database.read() as connection:
+        active = spaces.find(connection)
+        embedded = spaces.embedded_tags(connection, active.space)[0] if active else []
+        labels, discovered = classifiers.labels(connection), categories.load(connection)
+    left = {category.name: category.tags for category in current(mirror)}
+    with mirror.current() as knowledge:
+        view = View(knowledge.corpus, "")
+        rare, fallen = set(embedded) - _common(view, embedded), set(labels) - standing(view, labels)
+    with mirror.site.database.revise() as connection:
+        if active and rare:
+            spaces.change_embedded_tags(connection, active.space, {}, rare)
+        if fallen:
+            classifiers.save(connection, [], None, list(fallen))
+        for name, tags, _ in discovered:
+            if left.get(name) != tags:
+                categories.narrow(connection, name, left.get(name, []))
+
+
+def _purge_suggestions(mirror: Mirror) -> None:
+    database, after = mirror.site.database, ""
+    while True:
+        with database.read() as connection:
+            if not (batch := suggestions.page(connection, after, _BATCH)):
+                return
+            pinned = [users.preferences_of(connection, one.request.user_id).pinned for one in batch]
+        for stored, pins in zip(batch, pinned, strict=True):
+            with mirror.current() as knowledge:
+                view = View(knowledge.corpus, stored.request.user_id)
+                sighting = _purged(stored.sighting, view, View(knowledge.corpus, ""))
+                gone = _withdrawn(stored._replace(sighting=sighting), view).difference(pins)
+            stale = stored.sighting not in (sighting, Sighting())
+            if gone or stale:
+                with database.write() as connection:
+                    suggestions.unshow(connection, stored.id, gone)
+                    if stale:
+                        suggestions.finish(connection, stored.id, sighting, stored.degraded)
+        after = batch[-1].id
+
+
+def _withdrawn(stored: StoredSuggestion, view: View) -> set[str]:
+    """The shown tags that neither the site, nor the upload's own text or pictures, account for."""
+    request, sighting = stored.request, stored.sighting
+    text = fold(
+        " ".join([request.title, request.description, request.filename, request.captions, *request.tags])
+    )
+    seen = {fold(term.tag) for term in sighting.terms} | {found.tag for found in sighting.recognised}
+    seen |= {found.broader.category for found in sighting.recognised if found.broader}
+    return {tag for tag in set(stored.shown) - visible(view, stored.shown) - seen if tag not in text}
+
+
+def _purged(sighting: Sighting, view: View, strangers: View) -> Sighting:
+    common = _common(view, [seen.tag for seen in sighting.site_tags])
+    known = standing(view, [found.tag for found in sighting.recognised])
+    return replace(
+        sighting,
+        site=[_informing(view, matches) for matches in sighting.site],
+        own=[_informing(view, matches) for matches in sighting.own],
+        site_tags=[seen for seen in sighting.site_tags if seen.tag in common],
+        recognised=[
+            found._replace(broader=found.broader and _held(view, found.broader))
+            for found in sighting.recognised
+            if found.tag in known
+        ],
+        placed=[kept for placed in sighting.placed if (kept := _still_placed(strangers, placed))],
+    )
+
+
+def _informing(view: View, matches: Sequence[Match]) -> list[Match]:
+    return [matches[at] for at in view.rows_of(match.video_id for match in matches)[0]]
+
+
+def _held(view: View, link: Link) -> Link | None:
+    videos = [video for video in link.videos if holds(view, link._replace(videos=[video]))]
+    return link._replace(videos=videos) if holds(view, link) else None
+
+
+def _still_placed(view: View, placed: Placed) -> Placed | None:
+    known = standing(view, [link.tag for link in placed.links])
+    links = [_held(view, link) if link.tag in known else None for link in placed.links]
+    kept = Placed(list(filter(None, links)), list(compress(placed.scores, links)))
+    return kept if len(kept.links) >= min(LEAST_TAGS, len(links)) else None
+
+
+def _purge_feedback(mirror: Mirror) -> None:
+    """The counts stay, and with them the acceptance rate."""
+    database, after = mirror.site.database, ""
+    while True:
+        with database.read() as connection:
+            if not (batch := users.shown_page(connection, after, _BATCH)):
+                return
+        changed = []
+        with mirror.current() as knowledge:
+            for record in batch:
+                kept = visible(View(knowledge.corpus, record.user_id), record.shown)
+                if not kept.issuperset(record.shown):
+                    changed.append(record._replace(shown=[tag for tag in record.shown if tag in kept]))
+        with database.write() as connection:
+            users.replace_shown(connection, changed)
+        after = batch[-1].video_id

@@ -1,0 +1,95 @@
+"""What a withdrawn video leaves in other users' rows, and in what was learned."""
+
+import numpy as np
+import pytest
+
+from app.records import SuggestionRequest, VideoRecord
+from app.service import categories, classifying, looking, publishing, purging, suggesting, uploaders
+from app.service.mirror import Mirror
+from app.service.watch import Watch
+from app.storage import schema, spaces, suggestions, users
+from app.storage.suggestions import StoredSuggestion
+from tests import topics
+from tests.stored import put, rows, text_of
+
+BOATS = topics.TOPICS[1]
+SAILORS = [f"v{n}" for n in range(1, 60, 4)]
+DERIVED = [schema.suggestions, schema.feedback, schema.classifiers, schema.categories, schema.tag_vectors]
+
+
+def quiet(_):
+    pass
+
+
+def hide(site, video_id):
+    publishing.publish(site, VideoRecord(id=video_id, visibility="private"))
+
+
+def derived(site):
+    return text_of(site, *DERIVED)
+
+
+def replies(site):
+    mirror = Mirror(site)
+    return suggesting.result(mirror, "s", None), categories.current(mirror)
+
+
+@pytest.fixture
+def site(either_site):
+    """A stranger has been shown the boats, and has confirmed a video without them."""
+    site = either_site
+    topics.fill(site)
+    put(site, "told", "teller", [], description=f"We sail wooden boats such as {', '.join(BOATS)}.")
+    classifying.retrain(site, quiet)
+    with site.database.revise() as connection:
+        probes = {"ketch": topics.vectors(1, 0)[0], "pottery": np.ones(24)}
+        spaces.change_embedded_tags(connection, topics.SPACE, probes)
+    sighting = looking.sight(Watch(site), topics.reading(1), "new")
+    assert "ketch" in [seen.tag for seen in sighting.site_tags]
+    with site.database.write() as connection:
+        suggestions.create(
+            connection, StoredSuggestion("s", SuggestionRequest(user_id="new", method="neighbours", limit=50))
+        )
+        suggestions.finish(connection, "s", sighting, [])
+    assert replies(site)[0].categories
+    put(site, "own", "new", ["mine"], suggestion_id="s")
+    return site
+
+
+@pytest.mark.parametrize("withdraw", [publishing.erase, hide])
+def test_purge_leaves_no_id_or_tag_of_a_withdrawn_video_and_changes_no_reply(site, withdraw, monkeypatch):
+    monkeypatch.setattr(purging, "_BATCH", 1)
+    for table in DERIVED:
+        assert "ketch" in text_of(site, table)
+    traces = [*BOATS, '"told"', *(f'"{video_id}"' for video_id in SAILORS)]
+    assert all(trace in derived(site) for trace in traces)
+    for video_id in (*SAILORS, "told"):
+        withdraw(site, video_id)
+    before = replies(site), uploaders.profile(Mirror(site), "new").acceptance_rate
+
+    purging.purge(site, quiet)
+    assert [trace for trace in traces if trace in derived(site)] == []
+    assert (replies(site), uploaders.profile(Mirror(site), "new").acceptance_rate) == before
+    assert "pottery" in text_of(site, schema.classifiers) and "pottery" in repr(
+        rows(site, schema.tag_vectors)
+    )
+
+
+def test_category_from_an_erased_description_is_purged_and_the_rest_stays(site):
+    publishing.erase(site, "told")
+    before = replies(site)
+    purging.purge(site, quiet)
+    assert '"told"' not in derived(site) and not rows(site, schema.categories)
+    assert replies(site) == before
+    assert "wooden" not in derived(site)
+    assert "ketch" in text_of(site, schema.feedback)
+
+
+def test_tags_from_the_uploaders_own_text_still_count_as_shown(either_site):
+    site = either_site
+    uploaders.prefer(site, "u", "pinned", "Mine")
+    asked = suggesting.start(Mirror(site), SuggestionRequest(user_id="u", title="Sourdough"), None)
+    purging.purge(site, quiet)
+    put(site, "v", tags=["sourdough", "mine"], suggestion_id=asked.id)
+    with site.database.read() as connection:
+        assert users.acceptance(connection).taken == 2

@@ -1,0 +1,68 @@
+"""The long jobs that a withdrawal makes due."""
+
+from dataclasses import replace
+
+import pytest
+
+from app.service import administering, publishing, retraining, uploaders
+from app.service.evaluating import import_files
+from app.service.mirror import Mirror
+from app.storage.jobs import Queue
+from tests.corpora import tagging_log, write_log
+from tests.stored import claim, put, travel
+from workers.long_jobs import run_long_job
+from workers.schedule import start_due_jobs
+
+HOUR = 3600
+
+
+@pytest.fixture
+def settings(settings):
+    return settings.model_copy(update={"encoder": "visual-words", "retrain": "auto", "lanes": 1})
+
+
+def run_due_jobs(site, meanwhile=lambda: None):
+    start_due_jobs(site)
+    kinds = []
+    while job := claim(site, Queue.TRAINING):
+        meanwhile()
+        run_long_job(site.settings, job)
+        kinds.append(job.kind)
+    return kinds
+
+
+def test_owner_of_a_hidden_video_gets_personal_weights_back(site, tmp_path, monkeypatch):
+    def learned_from():
+        return uploaders.profile(Mirror(site), log[0]["user_id"]).weights_basis.own_uploads
+
+    import_files(site, [write_log(tmp_path / "log.jsonl", log := tagging_log(90))], print)
+    retraining.retrain(site, print)
+    put(site, log[0]["id"], log[0]["user_id"], log[0]["tags"], visibility="private")
+    assert (learned_from(), run_due_jobs(site)) == (0, [])
+
+    travel(monkeypatch, 2 * HOUR)
+    assert run_due_jobs(replace(site, settings=site.settings.model_copy(update={"retrain": "off"}))) == []
+    administering.activate(site, 0)
+    assert run_due_jobs(site) == []
+    administering.activate(site, 1)
+    assert run_due_jobs(site) == ["retrain"]
+    assert learned_from() > 0
+    travel(monkeypatch, 2 * HOUR)
+    assert run_due_jobs(site) == []
+
+
+def test_one_purge_settles_all_withdrawals_but_those_that_it_may_have_missed(either_site, monkeypatch):
+    site = either_site
+    for video_id in "abc":
+        put(site, video_id)
+    publishing.erase(site, "a")
+    travel(monkeypatch, 9 * HOUR)
+    publishing.erase(site, "b")
+    assert run_due_jobs(site) == []
+    travel(monkeypatch, 2 * HOUR)
+    assert run_due_jobs(site, lambda: publishing.erase(site, "c")) == ["purge"]
+    assert run_due_jobs(site) == []
+    travel(monkeypatch, 11 * HOUR)
+    assert run_due_jobs(site) == ["purge"]
+    travel(monkeypatch, 11 * HOUR)
+    assert run_due_jobs(site) == []
