@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from app.api import examples
 from app.api.context import Jpeg, Position, TheSite, VideoId
@@ -15,6 +15,7 @@ from app.service import publishing
 from app.service.publishing import Confirmation, Described
 
 router = APIRouter(tags=["Videos"])
+_MOST_FIELDS = 1_000
 _FILE_BODY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
@@ -26,6 +27,14 @@ class Publication(VideoFields):
     suggestion_id: Id | None = Field(
         None, description="Brings that upload's keyframes, and records what was taken."
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_size(cls, body: object) -> object:
+        """Each unknown field would get an error of its own, and a body can hold a gigabyte of those."""
+        if isinstance(body, dict) and len(body) > _MOST_FIELDS:
+            raise ValueError(f"it has {len(body):,} fields, and a video has {len(cls.model_fields)}")
+        return body
 
 
 class PublicationReply(BaseModel):

@@ -51,6 +51,10 @@ def test_json_body_ends_at_8_mib_even_without_a_stated_length(api):
     assert [reply.status_code for reply in replies] == [200, 413, 413]
 
 
+def test_flood_of_unknown_fields_is_refused_as_one_fault(api):
+    assert "5,000 fields" in api.put("/videos/v", json=dict.fromkeys(numbered(5_000))).json()["detail"]
+
+
 def test_token_is_held_to_its_bytes(api):
     stated = {"Content-Length": str(gate.TOKEN_BYTES_AN_HOUR + 1)}
     assert api.post("/suggest", headers=token_for(api, "u") | stated).status_code == 413
