@@ -6,12 +6,15 @@ Replies leave those out from the first moment, by the rules that are applied her
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import compress
+from pathlib import Path
+
+from sqlalchemy import Connection
 
 from app.categories.discovery import LEAST_TAGS
 from app.corpus.view import COMMON, View
 from app.gallery.sighting import Link, Match, Placed, Sighting
 from app.service.categories import current
-from app.service.mirror import Mirror
+from app.service.mirror import Knowledge, Mirror
 from app.service.site import Site
 from app.signals.classifiers import holds, standing
 from app.storage import categories, classifiers, spaces, suggestions, users
@@ -21,8 +24,20 @@ from app.tags import fold
 _BATCH = 200
 
 
+class _Passing(Mirror):
+    """It keeps no snapshot: on a worker's machine, nothing would renew one, and erased data would stay."""
+
+    name = "purge"
+
+    def load(self, connection: Connection, snapshot: Path | None) -> Knowledge:
+        return super().load(connection, None)
+
+    def save(self, state: Knowledge, snapshot: Path) -> None:
+        pass
+
+
 def purge(site: Site, progress: Callable[[str], None]) -> None:
-    mirror = Mirror(site)
+    mirror = _Passing(site)
     progress("Purging classifiers, categories and tag vectors")  # first, since new sightings draw on them
     _purge_learned(mirror)
     progress("Purging suggestions")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from app.records import SuggestionRequest, VideoRecord
-from app.service import categories, classifying, looking, publishing, purging, suggesting, uploaders
+from app.service import categories, classifying, follower, looking, publishing, purging, suggesting, uploaders
 from app.service.mirror import Mirror
 from app.service.watch import Watch
 from app.storage import schema, spaces, suggestions, users
@@ -83,6 +83,14 @@ def test_category_from_an_erased_description_is_purged_and_the_rest_stays(site):
     assert replies(site) == before
     assert "wooden" not in derived(site)
     assert "ketch" in text_of(site, schema.feedback)
+
+
+def test_purge_leaves_no_snapshot_of_the_corpus(either_site, monkeypatch):
+    monkeypatch.setattr(follower, "SNAPSHOT_VIDEOS", 1)
+    put(either_site, "v")
+    for _ in range(2):
+        purging.purge(either_site, quiet)
+    assert not list(either_site.settings.data_dir.rglob("corpus*.zip"))
 
 
 def test_tags_from_the_uploaders_own_text_still_count_as_shown(either_site):
