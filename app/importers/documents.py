@@ -10,11 +10,12 @@ from pathlib import Path
 from pydantic_core import from_json
 
 from app.errors import InvalidInput
-from app.importers import columns, files, peertube, rows, youtube, ytdlp
+from app.importers import columns, files, peertube, privacy, rows, youtube, ytdlp
 from app.importers.options import Options
 from app.importers.rows import BadRow, Row
 
 MAX_DOCUMENT = 128_000_000  # characters; unlike JSON Lines, a document is held in memory whole
+MAX_BRACKETS = 5_000_000  # a list of two characters takes over 60 bytes
 _MAX_DEPTH = 5  # of lists within lists
 _NOT_SPACE = re.compile(r"\S")
 
@@ -61,8 +62,11 @@ def _documents(path: Path, options: Options) -> list[tuple[str, object]]:
     """One value, or several in a row, as appending an API's pages to a file leaves them."""
     with files.open_text(path, options) as file:
         text = file.read(MAX_DOCUMENT + 1)
-    if len(text) > MAX_DOCUMENT:
-        raise InvalidInput(f"{path}: one JSON document may have {MAX_DOCUMENT:,} characters. Use JSON Lines.")
+    if len(text) > MAX_DOCUMENT or text.count("[") + text.count("{") > MAX_BRACKETS:
+        raise InvalidInput(
+            f"{path}: one JSON document may have {MAX_DOCUMENT:,} characters "
+            f"and {MAX_BRACKETS:,} opening brackets. Use JSON Lines."
+        )
     values: list[tuple[str, object]] = []
     decoder, line, counted, end = json.JSONDecoder(), 1, 0, 0
     while start := _NOT_SPACE.search(text, end):
@@ -111,10 +115,17 @@ class _Reader:
             return
         values = list(value.values())
         fields = {field: values[position] for field, position in layout.fields.items()}
-        if "tags" not in fields and ("id" in fields or "channel_id" not in fields):
+        is_video = "id" in fields or "channel_id" not in fields
+        if is_video and "tags" not in fields and self._options.columns.get("tags") != "":
             yield BadRow(where, "it has no tags; give [] for a video without any")
+        elif suspects := [at for at in layout.may_hold_privacy(self._options) if _restricts(values[at])]:
+            yield BadRow(where, privacy.doubt(layout.headings[suspects[0]]))
         else:
             yield from rows.laid_out(where, fields, layout, self._options, self._folder)
+
+
+def _restricts(value: object) -> bool:
+    return isinstance(value, str) and privacy.meaning(value) not in (None, "public")
 
 
 def _entries(value: object) -> list[object] | None:

@@ -27,9 +27,10 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import OperationalError
 
+from app.batches import batches
 from app.errors import Conflict, InvalidInput
 from app.storage import schema
-from app.storage.database import Outage, batches
+from app.storage.database import Outage
 from app.storage.migrate import upgrade
 
 FORMAT = 1

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, distinct, func, select, update
 
+from app.batches import batches
 from app.categories.discovery import Category
 from app.categories.pairs import Pair
 from app.records import LONGEST_ID
 from app.storage import changes
 from app.storage.changes import Change
-from app.storage.database import batches, upsert
+from app.storage.database import upsert
 from app.storage.keys import fits_index
 from app.storage.schema import categories, category_videos, pairs, reels, videos
 

@@ -6,11 +6,12 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, delete, func, or_, select, update
 
+from app.batches import batches
 from app.corpus.video import Audience
 from app.records import VideoRecord
 from app.storage import changes, dues, reels, schema, suggestions, videos
 from app.storage.changes import Change
-from app.storage.database import among, batches, upsert
+from app.storage.database import among, upsert
 from app.storage.keys import digest
 from app.storage.videos import StoredVideo
 

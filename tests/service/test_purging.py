@@ -1,5 +1,7 @@
 """What a withdrawn video leaves in other users' rows, and in what was learned."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -87,10 +89,16 @@ def test_category_from_an_erased_description_is_purged_and_the_rest_stays(site):
 
 def test_purge_leaves_no_snapshot_of_the_corpus(either_site, monkeypatch):
     monkeypatch.setattr(follower, "SNAPSHOT_VIDEOS", 1)
-    put(either_site, "v")
+    put(either_site, "v", tags=["ketch"])
     for _ in range(2):
         purging.purge(either_site, quiet)
-    assert not list(either_site.settings.data_dir.rglob("corpus*.zip"))
+
+    def snapshots():
+        return b"".join(map(Path.read_bytes, (either_site.settings.data_dir / "snapshots").glob("*/*")))
+
+    assert b"ketch" not in snapshots()
+    Mirror(either_site).latest()
+    assert b"ketch" in snapshots()
 
 
 def test_tags_from_the_uploaders_own_text_still_count_as_shown(either_site):
