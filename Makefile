@@ -30,5 +30,5 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet uv
 
 $(INSTALLED): requirements.lock pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --python $(BIN)/python --requirement requirements.lock --editable .
+	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --requirement requirements.lock --editable .
 	touch $@

@@ -14,6 +14,7 @@ R = TypeVar("R", bound=BaseModel)
 LONGEST_ID = 256
 MAX_TAGS = 500
 MAX_SUBSCRIPTIONS = 20_000
+_LONGEST_FOLDED = 4 * LONGEST_TAG  # one character can fold to eighteen
 _NO_NUL = r"^[^\x00]*$"  # PostgreSQL cannot store it
 
 
@@ -23,11 +24,16 @@ def _in_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+def _distinct(tags: list[str]) -> list[str]:
+    spellings = distinct(tags)
+    if any(len(folded) > _LONGEST_FOLDED for folded in spellings):
+        raise ValueError(f"a tag's ligatures must not spell out more than {_LONGEST_FOLDED:,} characters")
+    return list(spellings.values())
+
+
 Id = Annotated[str, StringConstraints(min_length=1, max_length=LONGEST_ID, pattern=_NO_NUL)]
 Tag = Annotated[str, StringConstraints(max_length=LONGEST_TAG, pattern=_NO_NUL)]
-Tags = Annotated[
-    list[Tag], Field(max_length=MAX_TAGS), AfterValidator(lambda tags: list(distinct(tags).values()))
-]
+Tags = Annotated[list[Tag], Field(max_length=MAX_TAGS), AfterValidator(_distinct)]
 Label = Annotated[str, StringConstraints(max_length=LONGEST_ID, pattern=_NO_NUL)]
 Title = Annotated[str, StringConstraints(max_length=1_000, pattern=_NO_NUL)]
 Description = Annotated[str, StringConstraints(max_length=100_000, pattern=_NO_NUL)]

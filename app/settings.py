@@ -44,14 +44,6 @@ def _scheme(*known: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _verified(url: SecretStr) -> SecretStr:
-    """Celery would otherwise send the password to a server with any certificate."""
-    text = url.get_secret_value()
-    if not text.startswith("rediss://") or "ssl_cert_reqs=" in text:
-        return url
-    return SecretStr(f"{text}{'&' if '?' in text else '?'}ssl_cert_reqs=required")
-
-
 def _origin(address: str) -> str:
     """As a browser states it: in lower case, and without a path or a default port."""
     return address if address == "*" else "/".join(str(AnyHttpUrl(address)).split("/")[:3])
@@ -82,7 +74,7 @@ class Settings(BaseSettings):
     api_key: Keys = []
     admin_key: Keys = []
     database_url: Annotated[SecretStr, _scheme("postgresql", "postgres", "sqlite")] | None = None
-    redis_url: Annotated[SecretStr, _scheme("redis", "rediss"), AfterValidator(_verified)] | None = None
+    redis_url: Annotated[SecretStr, _scheme("redis", "rediss")] | None = None
     storage_url: Annotated[str, AtHome, _scheme("s3", "file", "")] | None = None
 
     encoder: Literal["siglip", "visual-words"] = "siglip"

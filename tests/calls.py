@@ -18,3 +18,7 @@ def names(reply):
 
 def token_for(client, user_id):
     return {"Authorization": f"Bearer {client.post('/tokens', json={'user_id': user_id}).json()['token']}"}
+
+
+def quiet(_):
+    """Takes the messages of long work."""

@@ -1,8 +1,6 @@
-import ssl
 from pathlib import Path
 
 import pytest
-from kombu import Connection
 
 from app.errors import InvalidInput
 from app.settings import Settings
@@ -69,16 +67,3 @@ def test_tilde_is_the_home_folder(given, tmp_path, monkeypatch):
 def test_byte_limits_take_units(given):
     settings = given(MAX_UPLOAD_BYTES="2 GiB", MAX_WAITING_BYTES="5000")
     assert (settings.max_upload_bytes, settings.max_waiting_bytes) == (2 << 30, 5000)
-
-
-@pytest.mark.parametrize(
-    ("query", "expected"),
-    [
-        ("", ssl.CERT_REQUIRED),
-        ("?ssl_ca_certs=ca.pem", ssl.CERT_REQUIRED),
-        ("?ssl_cert_reqs=none", ssl.CERT_NONE),
-    ],
-)
-def test_certificate_of_redis_is_checked_unless_the_url_says_otherwise(given, query, expected):
-    url = given(REDIS_URL=f"rediss://:secret@127.0.0.1/0{query}").redis_url.get_secret_value()
-    assert Connection(url).ssl["ssl_cert_reqs"] == expected

@@ -10,6 +10,7 @@ from functools import partial
 from typing import NoReturn, Protocol
 
 from app.service import upkeep
+from app.service.follower import spare_from_collection
 from app.service.meter import FLUSH_SECONDS
 from app.service.site import Doorbell, open_site
 from app.settings import Settings
@@ -21,6 +22,8 @@ from app.threads import repeat
 log = logging.getLogger(__name__)
 GRACE_SECONDS = 8
 """For the uploads in hand when SIGTERM comes. Less than is left of their leases."""
+_NICENESS = 8
+"""On a shared machine, a request without media then goes ahead of the videos."""
 POLL_SECONDS = 1
 """How soon a job is found whose ring was lost."""
 
@@ -41,8 +44,10 @@ def work(
     from workers.schedule import start_due_jobs
     from workers.worker import Worker
 
+    os.nice(_NICENESS)  # before any thread or decoder starts, since each inherits it
     with open_site(settings, ring) as site, Eyes(site) as eyes:
         worker = Worker(site, eyes, Queue.UPLOADS in bells)
+        spare_from_collection()
         signalled: list[int] = []
         signal.signal(signal.SIGTERM, lambda number, _: signalled.append(number))  # a handler takes no lock
         chores: list[tuple[float, Callable[[], None]]] = [

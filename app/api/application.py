@@ -12,6 +12,7 @@ from app.api import admin, categories, health, metrics, pages, problems, suggest
 from app.api.context import BEARER
 from app.api.gate import Gate
 from app.api.observer import Observer
+from app.api.waiting import WaitingRoom
 from app.fusion.trees import shipped
 from app.service.keys import Keyring
 from app.service.mirror import Mirror
@@ -41,7 +42,7 @@ def create_app(site: Site) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
     )
-    app.state.mirror, app.state.keyring = mirror, keyring
+    app.state.mirror, app.state.keyring, app.state.waiting_room = mirror, keyring, WaitingRoom(site)
     for module in (suggestions, videos, users, categories, admin):
         app.include_router(module.router, dependencies=[BEARER])
     app.include_router(metrics.router, dependencies=[BEARER])

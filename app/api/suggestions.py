@@ -1,7 +1,5 @@
 """Routes that suggest tags."""
 
-import asyncio
-import time
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Path, Request, Response
@@ -89,9 +87,8 @@ async def suggest(
 ) -> SuggestionReply:
     """Suggest tags for an upload, from whatever is known of it so far."""
     async with receiving(request, mirror.site) as form:
-        defaults = {"filename": form.filename[:1_000]} | (
-            {"user_id": caller.user_id} if caller.user_id else {}
-        )
+        defaults = {"filename": form.filename[:1_000]}
+        defaults |= {"user_id": caller.user_id} if caller.user_id else {}
         given = {
             name: values if name == "tags" else values[-1]
             for name, values in form.fields.items()
@@ -104,11 +101,7 @@ async def suggest(
             raise InvalidInput("Send media, or the `video_id` of a stored video, but not both.")
         suggestion = await run_in_threadpool(suggesting.start, mirror, asked, media)
     if suggestion.running:
-        began = time.monotonic()
-        while (waited := time.monotonic() - began) < mirror.site.settings.wait_seconds:
-            await asyncio.sleep(0.01 + waited / 100)
-            if not await run_in_threadpool(suggesting.is_running, mirror.site, suggestion.id):
-                break
+        await request.app.state.waiting_room.wait_for(suggestion.id)
         suggestion = await run_in_threadpool(suggesting.result, mirror, suggestion.id, caller.user_id)
     return _reply(suggestion, response)
 

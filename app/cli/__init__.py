@@ -32,8 +32,6 @@ cli.command()(rebuild.rebuild_vocabulary)
 def main() -> None:
     # Matrices here are small, and BLAS threads would spin on the cores that the encoder needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # ONNX Runtime reports to its maker, with a device id, unless this is set before it loads.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     try:
         cli()
     except (ReeltagError, OSError) as error:

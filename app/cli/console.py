@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
+
+from app.progress import Progress
 
 if TYPE_CHECKING:
     from app.service.site import Site
@@ -32,16 +34,16 @@ def download_model(chosen: Settings) -> None:
 
 
 @contextmanager
-def showing_progress() -> Iterator[Callable[[str], None]]:
-    """A message that ends in "N of M" fills the bar."""
+def showing_progress() -> Iterator[Progress]:
     import re
 
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress as Bar
 
     console = Console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
-    with Progress(
+    with Bar(
         *columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
     ) as bar:
         task = bar.add_task("Starting", total=None)

@@ -86,6 +86,7 @@ def export(
 ) -> None:
     """Write a full backup (.zip), or the videos and subscriptions in the import format."""
     from app.service import exporting
+    from app.service.site import has_site
 
     if file and not file.name.lower().endswith((".zip", ".jsonl", ".jsonl.gz")):
         raise InvalidInput(
@@ -93,7 +94,7 @@ def export(
         )
     # Opening a site creates it, and its empty export would then pass for a backup, or replace one.
     chosen = console.settings()
-    if not chosen.database_url and not chosen.data_dir.exists():
+    if not has_site(chosen):
         raise InvalidInput(f"There is no site in {chosen.data_dir}. {_WHICH_SITE}")
     with console.the_site() as site:
         if file and file.is_file() and file.stat().st_size and not any(exporting.json_lines(site)):

@@ -10,7 +10,7 @@ from app.arrays import Floats, Picture
 from app.classifiers.sound import HOP, mel_filters, power_spectra
 from app.descriptor import appearance, texture
 from app.descriptor.codebook import TEXTONS, WORDS, Codebook
-from app.descriptor.haar import FIGURES, STEP, multiscale
+from app.descriptor.haar import STEP, multiscale
 from app.media import pillow
 from app.media.audio import RATE, samples, sound_stream
 from app.media.container import MediaFile, open_media
@@ -19,7 +19,6 @@ from app.media.track import NeedsPillow, open_track
 
 SOUND_SERIES = 32 + 1
 PICTURE_SERIES = 2 + 64 + 2 + 4 + TEXTONS
-LENGTH = (SOUND_SERIES + PICTURE_SERIES) * FIGURES + WORDS
 MOST_SAMPLES = round(6 * 3600 / STEP)
 _LOCAL_EVERY = 3  # 0.9 s
 _RAREST_WORD = 0.05  # occurrences a picture

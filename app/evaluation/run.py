@@ -13,6 +13,7 @@ from app.evaluation.stop_words import is_stop_word
 from app.fusion.methods import DEFAULT_METHOD, METHODS
 from app.fusion.model import Model
 from app.fusion.thesis import mixed
+from app.progress import Progress
 from app.signals.concept import Concept, detect_concept, vocabulary_of
 from app.signals.query import Query, Scored
 from app.training.archive import Archive, Upload
@@ -83,7 +84,7 @@ def _detector_figures(guesses: Sequence[tuple[str, str]]) -> dict[str, float]:
 
 
 def evaluate(
-    archive: Archive, model: Model, plan: Plan, frozen: bool, progress: Callable[[str], None]
+    archive: Archive, model: Model, plan: Plan, frozen: bool, progress: Progress
 ) -> dict[str, dict[str, dict[str, float]]]:
     results: dict[tuple[str, str], list[tuple[Judged, str]]] = defaultdict(list)
     guesses = []

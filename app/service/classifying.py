@@ -17,6 +17,7 @@ from app.corpus.video import Audience
 from app.corpus.view import COMMON
 from app.encoders.base import Space
 from app.errors import Conflict, Unavailable
+from app.progress import Progress
 from app.service.categories import mine_descriptions, repository_of
 from app.service.follower import Follower
 from app.service.site import Site
@@ -25,7 +26,6 @@ from app.storage import categories, classifiers, spaces, videos
 from app.storage.changes import Change, Changed
 from app.tags import fold
 
-Progress = Callable[[str], None]
 BROWSED = 100
 """The videos that are kept for each category."""
 
@@ -43,15 +43,13 @@ class Learned(Follower[tuple[Space | None, Recogniser]]):
     """The classifiers that serve, beside the space of the vectors that they read."""
 
     name = "classifiers"
+    saved = False
     kinds = frozenset([Change.CLASSIFIERS, Change.SPACE])
 
     def load(self, connection: Connection, snapshot: Path | None) -> tuple[Space | None, Recogniser]:
         bank = Bank(classifiers.load(connection, space := _space(connection)))
         repository = repository_of(connection, self.site.settings, bank.tags)
         return space, Recogniser(bank, repository, categories.load(connection))
-
-    def save(self, state: object, snapshot: Path) -> None:
-        """Loading is quick enough."""
 
     def apply(
         self, connection: Connection, state: object, changed: Changed

@@ -1,6 +1,6 @@
 """Extracting the paper's descriptor, which reads a whole file, when nobody is waiting."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +13,7 @@ from app.descriptor import codebook
 from app.descriptor.codebook import Codebook
 from app.errors import InvalidInput, TooLarge
 from app.media.keyframe import Keyframe
+from app.progress import Progress
 from app.service.eyes import Eyes
 from app.service.site import Site
 from app.storage import classifiers, jobs, reels, videos
@@ -58,7 +59,7 @@ def describe_upload(site: Site, job: Job, eyes: Eyes) -> None:
     site.uploads.delete(job.payload["uploads"])
 
 
-def describe_files(site: Site, files: Mapping[str, Path], progress: Callable[[str], None]) -> None:
+def describe_files(site: Site, files: Mapping[str, Path], progress: Progress) -> None:
     """For those of these videos whose keyframes were imported, and that have no descriptor yet."""
     with site.database.read() as connection:
         stored = videos.find(connection, files).values()

@@ -1,6 +1,5 @@
 """Keeps the stored vectors in step with the configured encoder, and with the site's tags."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -13,6 +12,7 @@ from app.encoders import visual_words
 from app.encoders.base import SIGLIP, Space
 from app.encoders.model_cache import prepare
 from app.encoders.siglip import SiglipText
+from app.progress import Progress
 from app.service.eyes import Eyes
 from app.service.site import Site
 from app.settings import Settings
@@ -20,7 +20,6 @@ from app.storage import reels, spaces
 from app.storage.spaces import StoredSpace
 from app.vocabulary.site_tags import tag_vectors
 
-Progress = Callable[[str], None]
 _MOST_EMBEDDED_TAGS = 20_000
 
 

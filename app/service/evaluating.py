@@ -1,6 +1,6 @@
 """Evaluation on two files, or on the site's own uploads. Neither changes the site."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from app.errors import InvalidInput
 from app.evaluation.run import Evaluation, Plan, evaluate
 from app.fusion.model import Model
 from app.importers.source import BadRow, Options, Row, read
+from app.progress import Progress
 from app.records import VideoRecord
 from app.service.importing import Import
 from app.service.retraining import load_archive, uploads_of
@@ -18,7 +19,6 @@ from app.storage import videos
 from app.training.archive import Archive
 from app.training.train import SAMPLE, train
 
-Progress = Callable[[str], None]
 _MOST_TESTED = 2_000
 _EVERYTHING = Plan()
 

@@ -10,10 +10,10 @@ from typing import BinaryIO, NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
 from app.errors import InvalidInput
+from app.progress import Progress
 from app.records import Subscription
 from app.service.site import Site
 from app.storage import backup, users, videos
-from app.storage.backup import Progress
 
 _SHAPES_TAGS = {"encoder", "model", "vocabulary", "starter_vocabulary", "descriptor", "platform", "retrain"}
 """The settings that a backup notes. None is a secret."""
@@ -78,7 +78,7 @@ def is_backup(source: str) -> bool:
     try:
         with ZipFile(source) as archive:
             return backup.MANIFEST in archive.namelist()
-    except BadZipFile:
+    except (BadZipFile, NotImplementedError):
         return False
 
 

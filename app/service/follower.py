@@ -36,6 +36,8 @@ class Follower(ABC, Generic[T]):
     """Whether videos that are imported in bulk concern it."""
     hoards: ClassVar[bool] = False
     """Whether the state keeps what was replaced or erased, so that only a new one is rid of it."""
+    saved: ClassVar[bool] = True
+    """Whether it keeps a snapshot."""
     layout: ClassVar[int] = 0
     """A snapshot that was saved with another is not loaded."""
 
@@ -59,8 +61,8 @@ class Follower(ABC, Generic[T]):
     def complete(self, state: T) -> None:
         """Slow work that a snapshot should hold, and that a start does not wait for."""
 
-    @abstractmethod
-    def save(self, state: T, snapshot: Path) -> None: ...
+    def save(self, state: T, snapshot: Path) -> None:
+        raise NotImplementedError
 
     @abstractmethod
     def apply(self, connection: Connection, state: T, changed: Changed) -> T:
@@ -112,7 +114,7 @@ class Follower(ABC, Generic[T]):
         if loaded := self._snapshot.read(position, lambda folder: self.load(connection, folder)):
             return loaded
         loaded = self._from_tables(connection, position)
-        if videos.count(connection) >= SNAPSHOT_VIDEOS:
+        if self.saved and videos.count(connection) >= SNAPSHOT_VIDEOS:
             self._snapshot.write(loaded, self.save)
         else:
             self._snapshot.delete()

@@ -1,10 +1,11 @@
 """Rebuilds the ranker that ships in the package."""
 
 import gzip
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from app.fusion.trees import SHIPPED
+from app.progress import Progress
 from app.service.evaluating import import_files
 from app.service.retraining import load_archive
 from app.service.site import scratch_site
@@ -12,9 +13,7 @@ from app.settings import Settings
 from app.training import general
 
 
-def rebuild(
-    settings: Settings, logs: Sequence[Path], output: Path | None, progress: Callable[[str], None]
-) -> Path:
+def rebuild(settings: Settings, logs: Sequence[Path], output: Path | None, progress: Progress) -> Path:
     rounds = []
     for log in logs:
         with scratch_site(settings) as site:

@@ -10,6 +10,7 @@ from pathlib import Path
 from app.batches import batches
 from app.errors import InvalidInput, TooLarge
 from app.importers.rows import BadRow, Row
+from app.progress import Progress
 from app.records import Subscription, VideoRecord
 from app.service.site import Site, new_id
 from app.storage import changes, reels, users, videos, writing
@@ -25,7 +26,7 @@ _MEDIA_BATCH = 32
 class Import:
     site: Site
     refuse: Callable[[BadRow], None]
-    progress: Callable[[str], None]
+    progress: Progress
     visibility: str | None = None
     """For videos that state none."""
     dry_run: bool = False

@@ -16,25 +16,11 @@ from app.records import SuggestionRequest
 from app.service import encoding, looking, suggesting
 from app.service.eyes import Eyes
 from app.service.mirror import Mirror
-from app.service.site import DATABASE_FILE, open_site, scratch_site
+from app.service.site import has_site, open_site, scratch_site
 from app.service.watch import Watch
 from app.settings import Settings
 
-_UNLISTED_SUFFIXES = {
-    ".mkv",
-    ".flv",
-    ".wmv",
-    ".mts",
-    ".m2ts",
-    ".ts",
-    ".ogv",
-    ".m4v",
-    ".m4a",
-    ".3gp",
-    ".mxf",
-    ".vob",
-    ".webp",
-}
+_UNLISTED_SUFFIXES = {f".{name}" for name in "mkv flv wmv mts m2ts ts ogv m4v m4a 3gp mxf vob webp".split()}  # noqa: SIM905
 
 
 class Tagged(NamedTuple):
@@ -64,8 +50,7 @@ def media_files(named: Sequence[Path]) -> list[Path]:
 
 def tag_files(settings: Settings, paths: Sequence[Path], request: SuggestionRequest) -> Iterator[Tagged]:
     """With the site's knowledge if there is a site, and else with the starter vocabulary alone."""
-    exists = settings.database_url or (settings.data_dir / DATABASE_FILE).exists()
-    with (open_site if exists else scratch_site)(settings) as site, Eyes(site) as eyes:
+    with (open_site if has_site(settings) else scratch_site)(settings) as site, Eyes(site) as eyes:
         space, mirror, watch = encoding.active_space(site), Mirror(site), Watch(site)
 
         def tag(path: Path) -> Tagged:

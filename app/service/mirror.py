@@ -1,13 +1,17 @@
 """What a process that ranks holds in memory."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 from sqlalchemy import Connection
 
 from app.batches import batches
 from app.corpus import saving
 from app.corpus.corpus import Corpus
+from app.corpus.prefixes import Prefixes
 from app.fusion.model import Model
 from app.fusion.policy import Policy
 from app.service.follower import Follower
@@ -22,6 +26,17 @@ class Knowledge:
     model: Model
     policy: Policy
     """The operator's rules, to which a request adds the uploader's."""
+
+    def allowed_terms(self, prefix: str) -> Iterator[str]:
+        """Those of the closed vocabulary that begin with a folded prefix, in its order."""
+        terms, prefixes = self._terms
+        return map(terms.__getitem__, prefixes.starting_with(prefix))
+
+    @cached_property
+    def _terms(self) -> tuple[list[str], Prefixes]:
+        prefixes = Prefixes(terms := list(self.policy.closed_vocabulary))
+        prefixes.add(np.arange(len(terms)))
+        return terms, prefixes
 
 
 def load_corpus(connection: Connection) -> Corpus:

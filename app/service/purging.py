@@ -3,18 +3,16 @@
 Replies leave those out from the first moment, by the rules that are applied here, so a purge changes none.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
-from pathlib import Path
-
-from sqlalchemy import Connection
 
 from app.categories.discovery import LEAST_TAGS
 from app.corpus.view import COMMON, View
 from app.gallery.sighting import Link, Match, Placed, Sighting
+from app.progress import Progress
 from app.service.categories import current
-from app.service.mirror import Knowledge, Mirror
+from app.service.mirror import Mirror
 from app.service.site import Site
 from app.signals.classifiers import holds, standing
 from app.storage import categories, classifiers, spaces, suggestions, users
@@ -28,15 +26,10 @@ class _Passing(Mirror):
     """It keeps no snapshot: on a worker's machine, nothing would renew one, and erased data would stay."""
 
     name = "purge"
-
-    def load(self, connection: Connection, snapshot: Path | None) -> Knowledge:
-        return super().load(connection, None)
-
-    def save(self, state: Knowledge, snapshot: Path) -> None:
-        pass
+    saved = False
 
 
-def purge(site: Site, progress: Callable[[str], None]) -> None:
+def purge(site: Site, progress: Progress) -> None:
     mirror = _Passing(site)
     progress("Purging classifiers, categories and tag vectors")  # first, since new sightings draw on them
     _purge_learned(mirror)

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from app.errors import Conflict
+from app.progress import Progress
 from app.service import classifying, encoding
 from app.service.mirror import load_corpus
 from app.service.site import Site
@@ -18,7 +19,6 @@ from app.storage.jobs import Job
 from app.training.archive import Archive, Upload
 from app.training.train import LEAST_CHECKED, LEAST_FITTED, SAMPLE, train
 
-Progress = Callable[[str], None]
 _LEAST_SECONDS_APART = 600
 _MOST_PICTURED = 50_000
 """The newest videos whose keyframes a replay can match. It holds the whole corpus beside them."""

@@ -48,6 +48,10 @@ def _uploads(settings: Settings) -> Uploads:
     return Uploads(Path(unquote(url.removeprefix("file://")) if "://" in url else url) / "uploads")
 
 
+def has_site(settings: Settings) -> bool:
+    return bool(settings.database_url) or (settings.data_dir / DATABASE_FILE).exists()
+
+
 @contextmanager
 def open_site(settings: Settings, ring: Doorbell = lambda queue: None) -> Iterator[Site]:
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -35,7 +35,7 @@ class Snapshot:
         self._folder = folder
         self._maker = [version("reeltag"), layout]
         self._lock = FileLock(folder.with_suffix(".lock"))
-        folder.parent.mkdir(exist_ok=True)
+        folder.parent.mkdir(mode=0o700, exist_ok=True)
 
     def read(self, position: Position, load: Callable[[Path], T]) -> Loaded[T] | None:
         with self._lock:

@@ -125,9 +125,9 @@ def _with_pictures(
     return stored
 
 
-def is_running(site: Site, suggestion_id: str) -> bool:
+def running_among(site: Site, suggestion_ids: Sequence[str]) -> set[str]:
     with site.database.read() as connection:
-        return suggestions.is_running(connection, suggestion_id)
+        return suggestions.running_among(connection, suggestion_ids)
 
 
 def _find(connection: Connection, suggestion_id: str, user_id: str | None) -> StoredSuggestion:

@@ -3,20 +3,21 @@
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import islice
 from typing import Any
 
 from app.corpus.view import View
 from app.errors import InvalidInput, TooLarge
 from app.fusion.similar_users import standing_traits
 from app.service.mirror import Mirror
+from app.service.purging import visible
 from app.service.site import Site
 from app.signals.history import recent
 from app.signals.query import Query
 from app.signals.registry import SIGNALS
 from app.storage import reels, suggestions, users, videos
 from app.storage.users import Preference
-from app.tags import distinct, fold, unaccented
+from app.tags import distinct, fold
 
 MOST_PREFERENCES = {"pinned": 50, "dismissed": 5_000}
 
@@ -100,9 +101,8 @@ def complete(mirror: Mirror, user_id: str, prefix: str, limit: int) -> list[Coun
         ):
             for tag, count in zip(view.lexicon.names(ids), counts.tolist(), strict=True):
                 found.setdefault(tag, Counted(tag, int(count), own))
-        for tag in policy.closed_vocabulary:
-            if unaccented(tag).startswith(unaccented(typed)):
-                found.setdefault(tag, Counted(tag, 0, own=False))
+        for tag in islice(filter(policy.allows, knowledge.allowed_terms(typed)), 3 * limit):
+            found.setdefault(tag, Counted(tag, 0, own=False))
         allowed = list(filter(policy.allows, found))[: 3 * limit]
         spellings = map(policy.closed_vocabulary.get, allowed, _spelled(view, allowed))
         spelled = (
@@ -133,12 +133,10 @@ def subscribe(site: Site, user_id: str, channel_ids: Sequence[str]) -> None:
 def _drop_withdrawn(mirror: Mirror, user_id: str, records: Sequence[dict[str, Any]]) -> None:
     """Of the tags once shown, keep those that the user may still see: others' videos may have gone since."""
     with mirror.current() as knowledge:
-        view = View(knowledge.corpus, user_id)
-        tags = list({tag for record in records for tag in record["shown"]})
-        ids = view.lexicon.ids(tags)
-        visible = set(compress(tags, view.usage(ids)[0] + view.own_uses(ids) > 0))
+        shown = list({tag for record in records for tag in record["shown"]})
+        kept = visible(View(knowledge.corpus, user_id), shown)
     for record in records:
-        record["shown"] = [tag for tag in record["shown"] if tag in visible]
+        record["shown"] = [tag for tag in record["shown"] if tag in kept]
 
 
 def export(mirror: Mirror, user_id: str) -> dict[str, Any]:

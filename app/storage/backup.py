@@ -29,6 +29,7 @@ from sqlalchemy.exc import OperationalError
 
 from app.batches import batches
 from app.errors import Conflict, InvalidInput
+from app.progress import Progress
 from app.storage import schema
 from app.storage.database import Outage
 from app.storage.migrate import upgrade
@@ -38,7 +39,6 @@ MANIFEST = "reeltag-backup.json"
 _PASSING = (schema.state, schema.changes, schema.jobs, schema.workers, schema.tallies)
 _WRITTEN_BY_USERS = (schema.videos, schema.subscriptions, schema.preferences, schema.tag_lists, schema.pairs)
 _UNREAD = "The backup was made before this upload had been read. Send it again."
-Progress = Callable[[str], None]
 Row = dict[str, Any]
 Rows = Callable[[Table], Iterator[Row]]
 

@@ -17,7 +17,7 @@ KEPT_SECONDS = 7 * 86_400
 _MOST_SHOWN = 500
 _SIGHTING = TypeAdapter(Sighting)
 _BY_ID = suggestions.c.id == bindparam("wanted")
-_RUNNING = select(suggestions.c.running).where(_BY_ID)
+_RUNNING = select(suggestions.c.id).where(suggestions.c.id.in_(bindparam("wanted")), suggestions.c.running)
 
 
 class StoredSuggestion(NamedTuple):
@@ -82,8 +82,8 @@ def _stored(row: Row[Any]) -> StoredSuggestion:
     )
 
 
-def is_running(connection: Connection, suggestion_id: str) -> bool:
-    return bool(connection.scalar(_RUNNING, {"wanted": suggestion_id}))
+def running_among(connection: Connection, suggestion_ids: Sequence[str]) -> set[str]:
+    return set(connection.scalars(_RUNNING, {"wanted": suggestion_ids}))
 
 
 def change(connection: Connection, suggestion_id: str, **columns: Any) -> None:

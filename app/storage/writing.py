@@ -64,7 +64,7 @@ def put(
     outcomes = []
     for number, (record, erased_at) in enumerate(zip(records, _erased_at(connection, records), strict=True)):
         stored = after.get(record.id) or before.get(record.id)
-        merged = _merged(record, stored, now + number * 1e-6)  # undated videos keep their order
+        merged = _merged(record, stored, round(now + number * 1e-6, 6))  # undated videos keep their order
         stated = record.updated_at.timestamp() if record.updated_at else import_began
         if stated is not None and stated < max(erased_at, (stored and stored.updated_at) or erased_at):
             outcomes.append(Outcome.IGNORED)

@@ -1,6 +1,6 @@
 """Fits the general ranker, which must serve any site with any inputs, to the logs of several sites."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from app.arrays import Floats
@@ -8,6 +8,7 @@ from app.corpus.corpus import Corpus
 from app.corpus.video import Audience
 from app.fusion.trees import Trees
 from app.gallery.gallery import Gallery, Pictured
+from app.progress import Progress
 from app.training.archive import Archive
 from app.training.fitting import Examples, weighted_rounds
 from app.training.replay import Round, replay
@@ -33,9 +34,7 @@ def _young_sites(archive: Archive) -> Iterator[Archive]:
             yield Archive(Corpus(upload.video for upload in uploads), uploads, lookout)
 
 
-def rounds_of(
-    archive: Archive, processes: int, progress: Callable[[str], None]
-) -> list[tuple[Round, Floats]]:
+def rounds_of(archive: Archive, processes: int, progress: Progress) -> list[tuple[Round, Floats]]:
     """Leaves out the uploads that a training on this log would check on, so that its check stays fair."""
     whole = replace(archive, uploads=split(archive.uploads)[0])
     rounds: list[tuple[Round, Floats]] = []

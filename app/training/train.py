@@ -1,11 +1,12 @@
 """Fits a new model, and checks it on uploads that neither it nor the current one was fitted to."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from app.fusion.model import Model
+from app.progress import Progress
 from app.training.archive import Archive, Upload
 from app.training.fitting import Examples, weighted_rounds, with_experience, with_thesis_weights
 from app.training.replay import Replayed, replay
@@ -16,7 +17,6 @@ LEAST_FITTED = 40
 LEAST_CHECKED = 10
 _MOST_CHECKED = 700
 _LEAST_FOR_TREES = 200
-Progress = Callable[[str], None]
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ def test_export_of_a_site_that_is_not_there_writes_nothing(tmp_path):
 
 def test_only_a_site_with_videos_replaces_a_backup(tmp_path):
     (backup := tmp_path / "site.zip").write_bytes(b"last night's")
+    reeltag(tmp_path, "migrate")
     assert "has no videos" in reeltag(tmp_path, "export", backup).stderr
     assert backup.read_bytes() == b"last night's"
     reeltag(

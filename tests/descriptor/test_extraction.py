@@ -4,7 +4,7 @@ from skimage import data
 
 from app.descriptor import appearance, codebook, texture
 from app.descriptor.codebook import WORDS, Codebook
-from app.descriptor.extraction import LENGTH, PICTURE_SERIES, SOUND_SERIES, describe
+from app.descriptor.extraction import PICTURE_SERIES, SOUND_SERIES, describe
 from app.descriptor.haar import FIGURES, multiscale
 from tests.clips import picture, scene, write_animation, write_clip, write_sound
 
@@ -18,7 +18,7 @@ def book():
 
 def parts(path, book):
     *_, descriptor = describe([path], book)
-    assert descriptor.shape == (LENGTH,)
+    assert descriptor.shape == ((SOUND_SERIES + PICTURE_SERIES) * FIGURES + WORDS,)
     assert np.isfinite(descriptor).all()
     sound, sight, words = np.split(descriptor, [SOUND_SERIES * FIGURES, -WORDS])
     return sound.reshape(8, 2, 4, SOUND_SERIES), sight.reshape(8, 2, 4, PICTURE_SERIES), words

@@ -10,14 +10,10 @@ from app.service import evaluating, retraining
 from app.signals.query import Scored
 from app.storage import changes
 from app.tags import fold
-from tests.calls import names, suggest
+from tests.calls import names, quiet, suggest
 from tests.clips import picture
 from tests.corpora import tagging_log, write_log
 from tests.servers import reeltag
-
-
-def quiet(message):
-    pass
 
 
 def test_metrics_of_a_worked_example():

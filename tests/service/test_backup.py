@@ -9,15 +9,12 @@ from app.service import administering, categories, exporting, publishing, sugges
 from app.service.mirror import Mirror
 from app.service.site import open_site
 from app.storage import backup, jobs, schema
+from tests.calls import quiet
 from tests.servers import API_KEY
 from tests.stored import count, give_keyframe, put, rows, upload
 
 CARRIED = ["videos", "reels", "keyframes", "vectors", "spaces", "subscriptions", "feedback", "suggestions"]
 CARRIED += ["preferences", "tag_lists", "erasures"]
-
-
-def quiet(_):
-    pass
 
 
 @pytest.fixture

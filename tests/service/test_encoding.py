@@ -8,12 +8,9 @@ from app.records import SuggestionRequest
 from app.service import encoding, library
 from app.service.evaluating import import_files
 from app.storage import schema
+from tests.calls import quiet
 from tests.clips import picture
 from tests.corpora import write_log
-
-
-def quiet(message):
-    pass
 
 
 def with_encoder(site, encoder):

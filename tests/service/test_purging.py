@@ -12,15 +12,12 @@ from app.service.watch import Watch
 from app.storage import schema, spaces, suggestions, users
 from app.storage.suggestions import StoredSuggestion
 from tests import topics
+from tests.calls import quiet
 from tests.stored import put, rows, text_of
 
 BOATS = topics.TOPICS[1]
 SAILORS = [f"v{n}" for n in range(1, 60, 4)]
 DERIVED = [schema.suggestions, schema.feedback, schema.classifiers, schema.categories, schema.tag_vectors]
-
-
-def quiet(_):
-    pass
 
 
 def hide(site, video_id):

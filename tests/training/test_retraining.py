@@ -14,13 +14,9 @@ from app.storage import models
 from app.training import train as training
 from app.training.fitting import weighted_rounds
 from app.training.replay import replay
-from tests.calls import names, suggest
+from tests.calls import names, quiet, suggest
 from tests.corpora import tagging_log, write_log
 from tests.servers import ADMIN, COMMAND, Server, environment, eventually, reeltag
-
-
-def quiet(message):
-    pass
 
 
 @pytest.fixture

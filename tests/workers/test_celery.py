@@ -3,14 +3,16 @@
 import ssl
 
 import pytest
+from redis import SSLConnection
 
 from workers.distributed import _celery
 
 
-@pytest.mark.parametrize("options", ["", "?ssl_cert_reqs=required"])
+@pytest.mark.parametrize("options", ["", "?ssl_cert_reqs=required", "?ssl_ca_certs=own.pem"])
 def test_redis_over_tls_must_prove_who_it_is(options):
     connection = _celery(f"rediss://:password@127.0.0.1/0{options}", []).connection_for_write()
-    assert connection.ssl["ssl_cert_reqs"] == ssl.CERT_REQUIRED
+    client = SSLConnection(**connection.ssl)
+    assert (client.cert_reqs, client.check_hostname) == (ssl.CERT_REQUIRED, True)
 
 
 def test_broker_of_another_program_is_not_used(monkeypatch):
