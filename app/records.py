@@ -14,7 +14,7 @@ R = TypeVar("R", bound=BaseModel)
 LONGEST_ID = 256
 MAX_TAGS = 500
 MAX_SUBSCRIPTIONS = 20_000
-_LONGEST_FOLDED = 4 * LONGEST_TAG  # one character can fold to eighteen
+_MOST_FOLDED = 2 * MAX_TAGS * LONGEST_TAG  # one character can fold to eighteen
 _NO_NUL = r"^[^\x00]*$"  # PostgreSQL cannot store it
 
 
@@ -26,8 +26,8 @@ def _in_utc(moment: datetime) -> datetime:
 
 def _distinct(tags: list[str]) -> list[str]:
     spellings = distinct(tags)
-    if any(len(folded) > _LONGEST_FOLDED for folded in spellings):
-        raise ValueError(f"a tag's ligatures must not spell out more than {_LONGEST_FOLDED:,} characters")
+    if sum(map(len, spellings)) > _MOST_FOLDED:
+        raise ValueError(f"with their ligatures spelled out, the tags pass {_MOST_FOLDED:,} characters")
     return list(spellings.values())
 
 

@@ -58,3 +58,9 @@ def test_flood_of_unknown_fields_is_refused_as_one_fault(api):
 def test_token_is_held_to_its_bytes(api):
     stated = {"Content-Length": str(gate.TOKEN_BYTES_AN_HOUR + 1)}
     assert api.post("/suggest", headers=token_for(api, "u") | stated).status_code == 413
+
+
+def test_tags_that_swell_when_folded_are_bounded_together(api):
+    swelling = [f"{number}{'ﷺ' * 490}" for number in range(60)]  # each folds to 8,820 characters and more
+    assert api.put("/videos/v", json={"user_id": "u", "tags": swelling[:50]}).is_success
+    assert "500,000" in api.put("/videos/v", json={"user_id": "u", "tags": swelling}).json()["detail"]
