@@ -8,7 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from app.service import suggesting
 from app.service.site import Site
 
-_PAUSE_SECONDS = 0.01
+_PAUSE_SECONDS, _LONGEST_PAUSE = 0.012, 0.05
 
 
 class WaitingRoom:
@@ -35,4 +35,4 @@ class WaitingRoom:
                 running = await run_in_threadpool(suggesting.running_among, self._site, list(asked))
             for suggestion_id in asked.keys() - running:
                 asked[suggestion_id].set()
-            await asyncio.sleep(_PAUSE_SECONDS)
+            await asyncio.sleep(min(_PAUSE_SECONDS * len(asked), _LONGEST_PAUSE))  # a queue is slow anyway

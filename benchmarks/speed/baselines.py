@@ -10,7 +10,7 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 
 from app.encoders.convert import Checkpoint
-from app.encoders.session import Session
+from app.encoders.session import onnxruntime  # loaded without its telemetry
 from app.encoders.siglip import DEFAULT_MODEL
 
 FRAMES, SIDE = 8, 224
@@ -37,18 +37,22 @@ class Tuned:
         if not graph.exists():
             weights = Path(hf_hub_download(DEFAULT_MODEL, "model.safetensors"))
             Checkpoint(weights.parent).write_graph("vision", graph, fast=False)
-        self.encode = Session(graph, threads)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        self._session = onnxruntime.InferenceSession(graph, options)
+
+    def encode(self, frame: np.ndarray) -> np.ndarray:
+        return self._session.run(None, {"pixels": frame})[0][0]
 
     def frames(self, video: Path) -> list[np.ndarray]:
         found = []
         with av.open(str(video)) as container:
             stream = container.streams.video[0]
-            stream.codec_context.skip_frame = "NONKEY"
             for step in range(FRAMES):
                 container.seek(int(container.duration * (step + 0.5) / FRAMES))
-                found.append(
-                    next(container.decode(stream)).to_ndarray(width=SIDE, height=SIDE, format="rgb24")
-                )
+                # Draining hands the keyframe over at once, and decodes nothing after it.
+                frames = stream.decode(next(container.demux(stream))) or stream.decode(None)
+                found.append(frames[0].to_ndarray(width=SIDE, height=SIDE, format="rgb24"))
         return found
 
     def __call__(self, video: Path) -> list[np.ndarray]:

@@ -101,13 +101,18 @@ def _each_of(videos: list[Path], action: Callable[[Path], object]) -> Callable[[
     return partial(next, map(action, videos))
 
 
+def _cache(videos: list[Path]) -> None:
+    """So that nobody's time is that of the disk."""
+    subprocess.run(["cat", *videos], stdout=subprocess.DEVNULL, check=True)
+
+
 def reference(options: Namespace) -> None:
     videos, tuned = unseen(options, 10), Tuned(options.work, CORES)
     with in_process() as tags, Server(options.scratch / "upload") as server, ExitStack() as stack:
         row("idle service on an empty site", f"{sum(megabytes(server.process.pid)):.0f} MB in all")
-        actions = [tuned, tags, partial(curl, server)]
+        actions = [lambda video: _cache([video]), tuned, tags, partial(curl, server)]
         actions += [stack.enter_context(usual(options.torch))] if options.torch else []
-        baseline, ours, posted, *plain = in_turns(*(_each_of(videos, one) for one in actions), runs=9)
+        _, baseline, ours, posted, *plain = in_turns(*(_each_of(videos, one) for one in actions), runs=9)
         beside("file on disk to ranked tags", ours, baseline, "`tuned`")
         for took in plain:
             beside("file on disk to ranked tags", ours, took, "`usual`")
@@ -116,12 +121,15 @@ def reference(options: Namespace) -> None:
         lane, users = Tuned(options.work, 1), map(str, count())
         with ThreadPoolExecutor(CORES) as lanes, ThreadPoolExecutor(2 * CORES) as clients:
             rounds = [unseen(options, 12, first) for first in (10, 22, 34, 46)]
-            theirs, ours = in_turns(
+            _, theirs, ours, posted = in_turns(
+                _each_of(rounds, _cache),
                 _each_of(rounds, lambda files: list(lanes.map(lane, files))),
+                _each_of(rounds, lambda files: list(clients.map(tags, files))),
                 _each_of(rounds, lambda files: list(clients.map(partial(curl, server), files, users))),
                 runs=3,
             )
-        beside("an upload, saturated, over HTTP", ours / 12, theirs / 12, "`tuned` on each core")
+        beside("a file on disk, saturated", ours / 12, theirs / 12, "`tuned` on each core")
+        beside("an upload by curl, saturated", posted / 12, theirs / 12, "`tuned` on each core")
         row("the service afterwards", f"{sum(megabytes(server.process.pid)):.0f} MB in all")
 
         def from_even_frames(video: Path) -> list[str]:

@@ -7,8 +7,9 @@ import sys
 
 import cv2
 import torch
-from transformers import AutoImageProcessor, SiglipVisionModel
+from transformers import AutoImageProcessor, SiglipVisionModel, logging
 
+logging.set_verbosity_error()
 name, count = sys.argv[1], int(sys.argv[2])
 processor, model = AutoImageProcessor.from_pretrained(name), SiglipVisionModel.from_pretrained(name).eval()
 for line in sys.stdin:
