@@ -40,7 +40,7 @@ def work(
     settings: Settings, bells: Mapping[Queue, Bell], ring: Doorbell, ready: Callable[[], None]
 ) -> NoReturn:
     """Serve the queues that have a bell, until SIGTERM."""
-    from app.service.eyes import Eyes  # an API process imports this module, and never the model runtime
+    from app.service.eyes import Eyes  # an API process imports this module, and needs no encoder
     from workers.schedule import start_due_jobs
     from workers.worker import Worker
 

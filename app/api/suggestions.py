@@ -115,7 +115,7 @@ def get_suggestion(
 
 
 @router.patch("/suggestions/{id:text}", responses=_REPLIES)
-def change_suggestion(
+async def change_suggestion(
     id: SuggestionId,
     change: Annotated[SuggestionChange, Body(examples=[_EDIT])],
     response: Response,
@@ -124,7 +124,7 @@ def change_suggestion(
 ) -> SuggestionReply:
     """Rank again with a new title, description or chosen tags. Omitted fields are kept."""
     _check_method(caller, change)
-    return _reply(suggesting.result(mirror, id, caller.user_id, change), response)
+    return _reply(await run_in_threadpool(suggesting.result, mirror, id, caller.user_id, change), response)
 
 
 @router.get("/suggestions/{id:text}/keyframes/{position}", response_class=Jpeg)

@@ -53,6 +53,18 @@ def _is_dense(ids: Ints) -> bool:
     return len(ids) > 0 and bool(len(ids) * 20 > ids.max())
 
 
+def positions_in(keys: Ints, wanted: Ints) -> Ints:
+    """What `searchsorted` gives. Searches of a long array go in step, so their waits for memory overlap."""
+    if len(keys) < 200_000 or wanted.size < 200:
+        return keys.searchsorted(wanted)
+    at, length = np.zeros(wanted.shape, np.int64), len(keys)
+    while half := length // 2:
+        at += (keys[half:].take(at) < wanted) * half
+        length -= half
+    at += keys.take(at) < wanted
+    return at
+
+
 def among(ids: Ints, others: Ints) -> Mask:
     """What `np.isin` gives, in a fifth of its time at the sizes of a request."""
     if not len(others):

@@ -87,9 +87,8 @@ class Lexicon:
         """What `word_hashes` gives for these tags."""
         return self._words.take(tags)
 
-    def words_of_texts(self, folded: Sequence[str]) -> tuple[Ints, Ints]:
-        """The same for texts, of which only those that are no tags need to be split."""
-        ids = self.ids(folded)
+    def words_of_texts(self, folded: Sequence[str], ids: Ints) -> tuple[Ints, Ints]:
+        """The same for texts with their `ids`, of which only those that are no tags need to be split."""
         unknown = np.flatnonzero(ids == UNKNOWN)
         at, words = word_hashes([folded[position] for position in unknown.tolist()])
         at, words = map(np.concatenate, zip(self.words(ids), (unknown[at], words), strict=True))

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.arrays import Ints
 from app.corpus.columns import Column
-from app.corpus.ids import places, spans
+from app.corpus.ids import places, positions_in, spans
 
 _ROW_BITS = 31
 ALL_ROWS = (1 << _ROW_BITS) - 1
@@ -71,8 +71,7 @@ class Postings:
 
 
 def _ranges(keys: Ints, ids: Ints, before: int) -> tuple[Ints, Ints]:
-    """Each stop is searched for straight after its start, whose path is still in the processor's cache."""
-    bounds = keys.searchsorted(ids[:, None] << _ROW_BITS | (0, before))
+    bounds = positions_in(keys, ids[:, None] << _ROW_BITS | (0, before))
     return bounds[:, 0], bounds[:, 1]
 
 

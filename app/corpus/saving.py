@@ -13,7 +13,7 @@ _HERE = Path(__file__).parent
 _CODE = [*sorted(_HERE.glob("*.py")), _HERE.parent / "tags.py", _HERE.parent / "text.py"]
 LAYOUT = crc32(b"".join(map(Path.read_bytes, _CODE)))
 """Changes with the code that decides what is saved, since other code would load that and then misread it."""
-_LEAST_MAPPED = 1 << 20  # bytes
+_LEAST_MAPPED = 50 << 20  # bytes; a smaller array is loaded, so that no request waits for the disk
 _PICKLE = "corpus.pickle"
 
 

@@ -12,7 +12,7 @@ from app.arrays import Floats
 class Session:
     """Takes one input and gives one vector. Many threads may share it, and its one copy of the weights."""
 
-    def __init__(self, graph: Path, threads: int = 1) -> None:
+    def __init__(self, graph: Path | bytes, threads: int = 1) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads

@@ -19,6 +19,7 @@ class Candidates:
     """Tables have a row for each tag and a column for each of `SIGNALS`."""
 
     tags: list[str]
+    ids: Ints
     opinions: list[Scored]
     positions: Ints
     """Where each signal ranks the tag, or −1."""
@@ -52,5 +53,5 @@ def candidates(query: Query) -> Candidates:
             rows = np.fromiter(map(row_of.get, opinion.tags, repeat(-1)), np.int64)
             positions[rows, column] = np.arange(len(rows))
             scores[rows, column] = opinion.scores
-    kept = np.flatnonzero(may_offer(query, tags, positions[:-1] >= 0))
-    return Candidates([tags[at] for at in kept.tolist()], opinions, positions[kept], scores[kept])
+    kept = np.flatnonzero(may_offer(query, tags, ids := query.view.lexicon.ids(tags), positions[:-1] >= 0))
+    return Candidates([tags[at] for at in kept.tolist()], ids[kept], opinions, positions[kept], scores[kept])

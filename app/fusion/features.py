@@ -19,9 +19,8 @@ _GUESSES = np.array([DEFAULT_WEIGHTS, DEFAULT_WEIGHTS * (BASES == Basis.PICTURES
 
 
 def features(query: Query, found: Candidates) -> Columns:
-    view, tags = query.view, found.tags
-    ids = view.lexicon.ids(tags)
-    columns = _of_signals(found) | of_words(query, tags, *(_GUESSES @ found.scores.T))
+    view, tags, ids = query.view, found.tags, found.ids
+    columns = _of_signals(found) | of_words(query, tags, ids, *(_GUESSES @ found.scores.T))
     columns["uploaders"] = view.usage(ids)[1].astype(float)
     columns["uploader_share"] = columns["uploaders"] / (view.size + 20)
     columns["own_uses"] = view.own_uses(ids)

@@ -8,7 +8,7 @@ from app.fusion.candidates import Candidates, candidates
 from app.fusion.features import features, with_weighted_sum
 from app.fusion.model import Model
 from app.fusion.similar_users import standing_traits
-from app.fusion.trees import Features, Trees, shipped
+from app.fusion.trees import Features, shipped
 from app.signals.history import recent
 from app.signals.query import Query, Scored
 from app.text import words
@@ -31,11 +31,7 @@ def starter_say(query: Query) -> float:
     return say * min(1, (sum(map(is_harmless, own_words)) + 1) / (0.3 * len(own_words) + 1))
 
 
-def chances(
-    columns: Features, general: Floats, corrections: Trees | None, say: float | Floats, threads: int = 1
-) -> Floats:
-    """`general` holds the shipped trees' log-odds."""
-    log_odds = general + corrections.log_odds(columns, threads) if corrections else general
+def chances(columns: Features, log_odds: Floats, say: float | Floats) -> Floats:
     learned: Floats = expit(log_odds)
     if "classifiers" in columns:  # the shipped trees have never met an upload with sound alone
         learned = np.maximum(learned, _HEARD_SAY * columns["classifiers"] * (columns["has_pictures"] == 0))
@@ -55,7 +51,8 @@ def ranker(query: Query, model: Model) -> Scored:
     weights = model.ranker_weights(query.view.viewer, standing_traits(query))
     columns = with_weighted_sum(features(query, found), found.scores, weights)
     say = starter_say(query) if "vocabulary" in columns else 0
-    scores = chances(columns, shipped().log_odds(columns), model.trees, say)
+    log_odds = shipped().log_odds(columns) + (model.trees.log_odds(columns) if model.trees else 0)
+    scores = chances(columns, log_odds, say)
     return _ordered(found, expit(logit(scores) + model.offsets[len(query.view.own) > 0]), weights)
 
 

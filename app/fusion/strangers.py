@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from app.arrays import Mask
+from app.arrays import Ints, Mask
 from app.corpus.view import COMMON
 from app.signals.query import Query
 from app.signals.registry import BASES, SIGNALS, Basis
@@ -14,6 +14,7 @@ from app.text import words
 from app.vocabulary.guard import could_taunt, is_harmless, is_term
 
 _STARTER = list(SIGNALS).index("vocabulary")
+_OF = {basis: np.flatnonzero(basis == BASES) for basis in Basis}
 
 
 def _fit_for_a_stranger(tag: str) -> bool:
@@ -25,7 +26,7 @@ def _words_or_symbols(tag: str) -> set[str]:
     return set(words(tag)) or {tag}
 
 
-def may_offer(query: Query, tags: Sequence[str], supported: Mask) -> Mask:
+def may_offer(query: Query, tags: Sequence[str], ids: Ints, supported: Mask) -> Mask:
     """`supported` says, for each tag and each of `SIGNALS`, whether the signal gave the tag.
 
     Unless the uploader wrote, used or follows a tag:
@@ -34,12 +35,11 @@ def may_offer(query: Query, tags: Sequence[str], supported: Mask) -> Mask:
     - if it is rarer still, the words that the uploader did not write must be everyday ones.
     """
     view = query.view
-    ids = view.lexicon.ids(tags)
     videos, uploaders = view.usage(ids)
-    offered = supported[:, BASES == Basis.UPLOADER].any(axis=1) | supported[:, _STARTER]
+    offered = supported[:, _OF[Basis.UPLOADER]].any(axis=1) | supported[:, _STARTER]
     offered |= view.own_uses(ids) > 0
-    pictures_only = np.asarray(supported[:, BASES == Basis.PICTURES].any(axis=1))
-    pictures_only &= ~supported[:, BASES == Basis.LIKENESS].any(axis=1)
+    pictures_only = np.asarray(supported[:, _OF[Basis.PICTURES]].any(axis=1))
+    pictures_only &= ~supported[:, _OF[Basis.LIKENESS]].any(axis=1)
     offered |= (uploaders > 1) & ~pictures_only
 
     written = {*headline_words(query), *body_words(query)}

@@ -8,7 +8,8 @@ from importlib.resources import files
 import numpy as np
 
 from app.arrays import Floats
-from app.fusion.boosting import Booster
+from app.encoders.forest import forest_graph
+from app.encoders.session import Session
 
 SHIPPED = files(__package__) / "ranker.txt.gz"
 Features = Mapping[str, Floats]
@@ -17,25 +18,21 @@ Features = Mapping[str, Floats]
 
 def matrix(features: Features, names: list[str]) -> Floats:
     """A feature that is absent is 0: its signal had nothing to say."""
-    table = np.zeros((len(next(iter(features.values()))), len(names)), np.float32)
-    for column, name in enumerate(names):
-        if name in features:
-            table[:, column] = features[name]
-    return table
+    absent = np.zeros(len(next(iter(features.values()))), np.float32)
+    return np.ascontiguousarray(np.array([features.get(name, absent) for name in names], np.float32).T)
 
 
 class Trees:
     """Features are found by name, so trees stay usable when a signal is added or removed."""
 
     def __init__(self, text: str) -> None:
+        """`text` is a model that LightGBM has saved."""
         self.text = text
-        self._booster = Booster(model_str=text)
-        self.names: list[str] = self._booster.feature_name()
+        self.names = text.partition("feature_names=")[2].partition("\n")[0].split()
+        self._forest = Session(forest_graph(text))
 
-    def log_odds(self, features: Features, threads: int = 1) -> Floats:
-        return np.asarray(
-            self._booster.predict(matrix(features, self.names), raw_score=True, num_threads=threads)
-        )
+    def log_odds(self, features: Features) -> Floats:
+        return self._forest(matrix(features, self.names)).astype(float)
 
 
 @cache

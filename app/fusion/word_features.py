@@ -23,8 +23,8 @@ _NUMBERS = hashes(map(str, range(1_000)))
 class Words:
     """The distinct words of some tags, and ways from a figure for each word to one for each tag."""
 
-    def __init__(self, tags: Sequence[str], lexicon: Lexicon) -> None:
-        self._tag, every = lexicon.words_of_texts(tags)
+    def __init__(self, tags: Sequence[str], ids: Ints, lexicon: Lexicon) -> None:
+        self._tag, every = lexicon.words_of_texts(tags, ids)
         self.hashes, self._word = numbered(every)
         self.sizes = np.bincount(self._tag, minlength=len(tags))
         self._worded = np.flatnonzero(self.sizes)
@@ -70,9 +70,11 @@ def _shares(query: Query, rows: Ints, weights: Floats, words: Words, *fields: Fi
     return [look_up(*held, words.hashes ^ field) for field in fields]
 
 
-def of_words(query: Query, tags: Sequence[str], support: Floats, seen: Floats) -> dict[str, Floats]:
+def of_words(
+    query: Query, tags: Sequence[str], ids: Ints, support: Floats, seen: Floats
+) -> dict[str, Floats]:
     """`support` is a first guess at each tag's chance, and `seen` is the pictures' part of it."""
-    view, words = query.view, Words(tags, query.view.lexicon)
+    view, words = query.view, Words(tags, ids, query.view.lexicon)
     title = hashes(headline_words(query))
     titled = np.minimum(words.counts_in(title), 1)
     mentions = words.counts_in(hashes(body_words(query)))
@@ -80,10 +82,8 @@ def of_words(query: Query, tags: Sequence[str], support: Floats, seen: Floats) -
     unwritten = (1 - titled) * (1 - described)
     chosen = np.minimum(words.counts_in(word_hashes(map(fold, query.form.tags))[1]), 1)
 
-    in_titles, in_tags, in_both = (
-        view.videos_with_terms(words.hashes ^ field)
-        for field in (Field.TITLE, Field.TAGS, Field.TITLE_IN_TAGS)
-    )
+    terms = words.hashes ^ np.array([[Field.TITLE], [Field.TAGS], [Field.TITLE_IN_TAGS]])
+    in_titles, in_tags, in_both = view.videos_with_terms(terms.ravel()).reshape(terms.shape)
     rare = rarity(view, np.maximum(in_titles, in_tags)) / rarity(view, np.zeros(1, int))
     keyword = np.where(titled > 0, (in_both + 1) / (in_titles + 2), 1)
 

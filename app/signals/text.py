@@ -162,7 +162,7 @@ def description(query: Query) -> Scored:
         kind: np.array([tag in found for tag in tags], float)
         for kind, found in _standing_out(query)[1].items()
     }
-    at, tag_words = view.lexicon.words_of_texts(tags)
+    at, tag_words = view.lexicon.words_of_texts(tags, view.lexicon.ids(tags))
     mentions = np.full(len(tags), float(view.size))
     np.minimum.at(mentions, at, view.videos_with_terms(tag_words ^ Field.DESCRIPTION))
     uploaders = _known(view, tags)

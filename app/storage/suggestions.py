@@ -17,6 +17,13 @@ KEPT_SECONDS = 7 * 86_400
 _MOST_SHOWN = 500
 _SIGHTING = TypeAdapter(Sighting)
 _BY_ID = suggestions.c.id == bindparam("wanted")
+# Built once: for a request at a form, building a statement takes longer than running it.
+_INSERT, _FIND, _CHANGE = (
+    insert(suggestions),
+    select(suggestions).where(_BY_ID),
+    update(suggestions).where(_BY_ID),
+)
+_LOCK = select(suggestions.c.request, suggestions.c.shown).where(_BY_ID).with_for_update()
 _RUNNING = select(suggestions.c.id).where(suggestions.c.id.in_(bindparam("wanted")), suggestions.c.running)
 
 
@@ -54,11 +61,11 @@ def create(connection: Connection, suggestion: StoredSuggestion) -> None:
         "video_id": request.video_id,
         "reel_id": suggestion.reel_id,
     }
-    connection.execute(insert(suggestions), row)
+    connection.execute(_INSERT, row)
 
 
 def find(connection: Connection, suggestion_id: str) -> StoredSuggestion | None:
-    row = connection.execute(select(suggestions).where(_BY_ID), {"wanted": suggestion_id}).first()
+    row = connection.execute(_FIND, {"wanted": suggestion_id}).first()
     if row is None or row.created_at < time.time() - KEPT_SECONDS:
         return None
     return _stored(row)
@@ -87,21 +94,19 @@ def running_among(connection: Connection, suggestion_ids: Sequence[str]) -> set[
 
 
 def change(connection: Connection, suggestion_id: str, **columns: Any) -> None:
-    connection.execute(update(suggestions).where(_BY_ID), {"wanted": suggestion_id, **columns})
+    connection.execute(_CHANGE, {"wanted": suggestion_id, **columns})
 
 
 def amend(connection: Connection, suggestion_id: str, fields: dict[str, Any], shown: Sequence[str]) -> None:
     """Merge into the row as it is now, so that two changes at once keep each other's fields."""
-    locked = select(suggestions.c.request, suggestions.c.shown).where(_BY_ID).with_for_update()
-    if row := connection.execute(locked, {"wanted": suggestion_id}).first():
+    if row := connection.execute(_LOCK, {"wanted": suggestion_id}).first():
         seen = list(dict.fromkeys([*row.shown, *shown]))[-_MOST_SHOWN:]
         change(connection, suggestion_id, request=row.request | fields, shown=seen)
 
 
 def unshow(connection: Connection, suggestion_id: str, tags: Collection[str]) -> None:
-    locked = select(suggestions.c.shown).where(_BY_ID).with_for_update()
-    if shown := connection.scalar(locked, {"wanted": suggestion_id}):
-        change(connection, suggestion_id, shown=[tag for tag in shown if tag not in tags])
+    if row := connection.execute(_LOCK, {"wanted": suggestion_id}).first():
+        change(connection, suggestion_id, shown=[tag for tag in row.shown if tag not in tags])
 
 
 def finish(connection: Connection, suggestion_id: str, sighting: Sighting, degraded: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 
-from sqlalchemy import Connection, delete, func, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, func, or_, select, update
 
 from app.batches import batches
 from app.corpus.video import Audience
@@ -16,6 +16,7 @@ from app.storage.keys import digest
 from app.storage.videos import StoredVideo
 
 ERASURES_KEPT_SECONDS = 365 * 86_400
+_ERASED_AT = select(schema.erasures.c.at).where(schema.erasures.c.digest == bindparam("digest"))
 
 
 class Outcome(StrEnum):
@@ -41,8 +42,8 @@ def _erased_at(connection: Connection, records: Sequence[VideoRecord]) -> list[f
 
 
 def erased_since(connection: Connection, user_id: str, moment: float) -> bool:
-    erasure = schema.erasures.c.digest == _digest("user", user_id), schema.erasures.c.at > moment
-    return connection.scalar(select(schema.erasures.c.at).where(*erasure)) is not None
+    at: float | None = connection.scalar(_ERASED_AT, {"digest": _digest("user", user_id)})
+    return at is not None and at > moment
 
 
 def _merged(record: VideoRecord, stored: StoredVideo | None, now: float) -> StoredVideo:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -9,16 +10,18 @@ from itertools import pairwise
 import numpy as np
 
 from app.arrays import Floats, Mask
-from app.fusion import boosting, ranker
+from app.fusion import ranker
 from app.fusion.model import Model, Uploader
 from app.fusion.personal import Experience
 from app.fusion.thesis import Mix
 from app.fusion.trees import Trees, matrix, shipped
+from app.training import boosting
 from app.training.grid import GRID, average_precision, best_mix, best_rule
 from app.training.replay import Replayed, Round
 
 _STAGES = 6
 _LIKELY = 0.05
+_ROWS_AT_ONCE = 2_000  # so that they stay in the processor's cache
 # Tuned on the ends of the train files of youtube-2020, youtube-2025 and channels-2023.
 _TREE_OPTIONS = {
     "objective": "binary",
@@ -100,12 +103,19 @@ class Examples:
         self.say = np.repeat([one.say for one, _ in rounds], np.diff(self.bounds))
         self.columns = dict(zip(self.names, self.table.T, strict=True))
 
+    def _log_odds(self, trees: Trees) -> Floats:
+        parts = np.array_split(self.table, len(self.table) // _ROWS_AT_ONCE + 1)
+        with ThreadPoolExecutor(self._threads) as pool:
+            columns = (dict(zip(self.names, part.T, strict=True)) for part in parts)
+            return np.concatenate(list(pool.map(trees.log_odds, columns)))
+
     @cached_property
     def _general(self) -> Floats:
-        return shipped().log_odds(self.columns, self._threads)
+        return self._log_odds(shipped())
 
     def chances(self, corrections: Trees | None) -> Floats:
-        return ranker.chances(self.columns, self._general, corrections, self.say, self._threads)
+        log_odds = self._general + self._log_odds(corrections) if corrections else self._general
+        return ranker.chances(self.columns, log_odds, self.say)
 
     def hits(self, scores: Floats) -> list[Mask]:
         """For each round, which of its candidates were taken, in the order of their scores."""

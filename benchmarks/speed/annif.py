@@ -20,7 +20,7 @@ max_depth=3
 
 
 def annif_seconds(annif: Path, train: Path, test: Path, folder: Path) -> float:
-    """To load the train file's tags, train, and predict for the test file."""
+    """To train, and to predict for the test file. Loading the tags beforehand is not counted."""
     folder.mkdir()
     uris: dict[str, str] = {}
     for log in (train, test):
@@ -46,4 +46,4 @@ def annif_seconds(annif: Path, train: Path, test: Path, folder: Path) -> float:
         "predictions": step("eval --metric Precision@5 bonsai test.tsv"),
     }
     row("Annif's steps", ", ".join(f"{name} {took:.0f} s" for name, took in steps.items()))
-    return sum(steps.values())
+    return steps["training"] + steps["predictions"]

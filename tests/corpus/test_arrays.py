@@ -4,12 +4,12 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.corpus import prefixes, saving
 from app.corpus.corpus import Corpus
-from app.corpus.ids import among, distinct_ids, tally
+from app.corpus.ids import among, distinct_ids, positions_in, tally
 from app.corpus.lexicon import Lexicon
 from app.corpus.video import Video
 from app.corpus.view import View
@@ -30,6 +30,13 @@ def test_ids_are_grouped_and_found(ids, others):
     assert among(ids, others).tolist() == [one in others for one in ids]
 
 
+@given(st.integers(200_000, 200_100))
+@settings(max_examples=5)
+def test_long_arrays_are_searched_alike(length):
+    keys, wanted = np.arange(length) // 3 * 2, np.r_[-2:150, length * 2 // 3 - 150 : length * 2 // 3 + 5]
+    assert np.array_equal(positions_in(keys, wanted), keys.searchsorted(wanted))
+
+
 @given(BATCHES, TEXTS, st.integers(0, 24))
 def test_prefixes_and_words_are_those_of_the_texts(batches, other, length):
     lexicon, tags = Lexicon(), sorted({fold(tag) for batch in batches for tag in batch})
@@ -41,7 +48,7 @@ def test_prefixes_and_words_are_those_of_the_texts(batches, other, length):
     for prefix in filter(None, (text[:length] for text in texts)):
         found = lexicon.names(lexicon.prefixes.starting_with(prefix))
         assert sorted(found) == [tag for tag in tags if unaccented(tag).startswith(unaccented(prefix))]
-    assert np.array_equal(lexicon.words_of_texts(texts), word_hashes(texts))
+    assert np.array_equal(lexicon.words_of_texts(texts, lexicon.ids(texts)), word_hashes(texts))
 
 
 def test_loaded_corpus_takes_writes_and_leaves_its_files_alone(tmp_path, monkeypatch):

@@ -69,7 +69,7 @@ def test_training_needs_no_install_extra_and_mining_names_it(site, monkeypatch):
         monkeypatch.setitem(sys.modules, module, None)
     topics.fill(site)
     assert "kept 12 of 12 tags" in train(site)
-    with pytest.raises(Unavailable, match="`content` extra.*textblob"):
+    with pytest.raises(Unavailable, match=r"`content` extra.*textblob"):
         categories.mine_descriptions(site, {"lute"})
 
 
