@@ -1,5 +1,7 @@
 """The `reeltag` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -32,6 +34,9 @@ cli.command()(rebuild.rebuild_vocabulary)
 def main() -> None:
     # Matrices here are small, and BLAS threads would spin on the cores that the encoder needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The collector would spend a quarter of a short command walking the libraries, as they load and unload.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     try:
         cli()
     except (ReeltagError, OSError) as error:
