@@ -1,5 +1,6 @@
 """A generated site of a million videos, each with a keyframe."""
 
+import time
 from argparse import Namespace
 from contextlib import ExitStack
 from functools import partial
@@ -51,6 +52,16 @@ def peak(server: Server) -> str:
     return f"API {api:,.0f} MB, worker {max(others):,.0f} MB"
 
 
+def wait_for_renewal(folder: Path, since: float) -> None:
+    """The import for the prolific user has made one due."""
+
+    def is_renewed() -> bool:
+        return any(stamp.stat().st_mtime > since for stamp in folder.glob("snapshots/corpus/stamp.json"))
+
+    eventually(is_renewed, 1_800, 1)
+    time.sleep(30)  # the API takes it over
+
+
 def build(options: Namespace, folder: Path, real: Floats) -> None:
     rows = islice(generated.scaled(generated.rows_of(options.log)), options.scale)
     timed_import(folder, generated.write(options.scratch / "scaled.jsonl", rows), "SQLite")
@@ -80,10 +91,12 @@ def at_scale(options: Namespace) -> None:
     with ExitStack() as running:
         server = Server(folder)
         row("ready after a restart", f"{seconds(partial(running.enter_context, server)):.0f} s")
+        began = time.time()
         requests.on_site(server, options, f"{options.scale:,} generated videos")
         took = np.median([seconds(partial(curl, server, video)) for video in unseen(options, 9, 40)])
         row("POST /suggest by curl, upload included", f"{took:.2f} s")
-        row("peak memory", peak(server))
+        wait_for_renewal(folder, began)
+        row("peak memory, after a renewal of the snapshots too", peak(server))
     with open_site(Settings(data_dir=folder)) as site, site.database.read() as connection:
         stored = ((video[0], video[-1]) for video in reels.of_videos(connection, space))
         recall("generated", Gallery.load(folder / "snapshots" / "gallery", space), queries, stored)
