@@ -1,6 +1,6 @@
 """Times each feature through each interface, beside its baseline in the same run.
 
-Prints Markdown rows. Run it on an otherwise idle machine. Needs the curl, ffmpeg and chromium commands.
+Prints Markdown rows. Run it on an otherwise idle machine. Needs curl, ffmpeg, Chromium and PostgreSQL.
 """
 
 import argparse
@@ -34,7 +34,6 @@ def main() -> None:
     needed("--described", nargs=2, metavar=("TRAIN", "TEST"), help="a log that has descriptions")
     needed("--media", action="append", help="a folder of real media; over 4,000 keyframes in all")
     parser.add_argument("--scale", type=int, default=1_000_000, help="videos in the generated site")
-    parser.add_argument("--database-url", help="an empty PostgreSQL database, to time the import there too")
     parser.add_argument(
         "--torch", type=Path, help="a Python with torch, transformers and OpenCV, for `usual`"
     )

@@ -9,6 +9,7 @@ from pathlib import Path
 from benchmarks.speed.annif import annif_seconds
 from benchmarks.speed.timing import beside, in_turns, row, seconds
 from benchmarks.speed.uploads import made
+from tests.backends import Postgres
 from tests.servers import COMMAND, environment, reeltag
 
 
@@ -43,10 +44,11 @@ def commands(options: Namespace) -> None:
     row("`reeltag --help`", f"{helped:.2f} s")
     row("`reeltag suggest` on ten seconds of 1080p, with no site", f"{suggested:.1f} s")
     timed_import(site, options.log, "SQLite")
-    if url := options.database_url:
+    with Postgres(durable=True) as postgres:
+        url = postgres.new_database()
         timed_import(options.scratch / "postgresql", options.log, "PostgreSQL", database_url=url)
     timed_training(site, options.log.parent.name)
-    (suggested,) = in_turns(partial(run, site, "suggest", clip))
+    (suggested,) = in_turns(partial(run, site, "suggest", clip), runs=3)
     row("`reeltag suggest` on that clip, with that site", f"{suggested:.1f} s")
 
 
