@@ -34,7 +34,7 @@ def timed_training(data_dir: Path, what: str) -> None:
     took = seconds(lambda: ends.extend(os.wait4(process.pid, 0)))
     _, status, usage = ends
     assert status == 0
-    row(f"`reeltag train` on {what}", f"{took:.0f} s", f"{usage.ru_maxrss / 1024:,.0f} MB")
+    row(f"`reeltag train` on {what}", f"{took:.0f} s", f"{usage.ru_maxrss / 1024:,.0f} MiB")
 
 
 def commands(options: Namespace) -> None:

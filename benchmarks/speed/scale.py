@@ -49,7 +49,7 @@ def recall(what: str, gallery: Gallery, queries: Floats, stored) -> None:
 
 def peak(server: Server) -> str:
     api, *others = megabytes(server.process.pid, "VmHWM")
-    return f"API {api:,.0f} MB, worker {max(others):,.0f} MB"
+    return f"API {api:,.0f} MiB, worker {max(others):,.0f} MiB"
 
 
 def wait_for_renewal(folder: Path, since: float) -> None:

@@ -109,18 +109,23 @@ def _cache(videos: list[Path]) -> None:
 def reference(options: Namespace) -> None:
     videos, tuned = unseen(options, 10), Tuned(options.work, CORES)
     with in_process() as tags, Server(options.scratch / "upload") as server, ExitStack() as stack:
-        row("idle service on an empty site", f"{sum(megabytes(server.process.pid)):.0f} MB in all")
+        row("idle service on an empty site", f"{sum(megabytes(server.process.pid)):.0f} MiB in all")
         actions = [lambda video: _cache([video]), tuned, tags, partial(curl, server)]
         actions += [stack.enter_context(usual(options.torch))] if options.torch else []
         _, baseline, ours, posted, *plain = in_turns(*(_each_of(videos, one) for one in actions), runs=9)
         beside("file on disk to ranked tags", ours, baseline, "`tuned`")
         for took in plain:
             beside("file on disk to ranked tags", ours, took, "`usual`")
-        beside("POST /suggest by curl, upload included", posted, baseline, "`tuned`")
+        beside("POST /suggest by curl, between other work", posted, baseline, "`tuned`")
+        _cache(more := unseen(options, 8, 10))
+        (posted,), (baseline,) = (
+            in_turns(_each_of(more, one), runs=7) for one in (partial(curl, server), tuned)
+        )
+        beside("POST /suggest by curl, back to back", posted, baseline, "`tuned`")
 
         lane, users = Tuned(options.work, 1), map(str, count())
         with ThreadPoolExecutor(CORES) as lanes, ThreadPoolExecutor(2 * CORES) as clients:
-            rounds = [unseen(options, 12, first) for first in (10, 22, 34, 46)]
+            rounds = [unseen(options, 10, first) for first in (18, 28, 38, 48)]
             _, theirs, ours, posted = in_turns(
                 _each_of(rounds, _cache),
                 _each_of(rounds, lambda files: list(lanes.map(lane, files))),
@@ -128,9 +133,9 @@ def reference(options: Namespace) -> None:
                 _each_of(rounds, lambda files: list(clients.map(partial(curl, server), files, users))),
                 runs=3,
             )
-        beside("a file on disk, saturated", ours / 12, theirs / 12, "`tuned` on each core")
-        beside("an upload by curl, saturated", posted / 12, theirs / 12, "`tuned` on each core")
-        row("the service afterwards", f"{sum(megabytes(server.process.pid)):.0f} MB in all")
+        beside("a file on disk, saturated", ours / 10, theirs / 10, "`tuned` on each core")
+        beside("an upload by curl, saturated", posted / 10, theirs / 10, "`tuned` on each core")
+        row("the service afterwards", f"{sum(megabytes(server.process.pid)):.0f} MiB in all")
 
         def from_even_frames(video: Path) -> list[str]:
             vectors = unit_rows(np.array(tuned(video)))
@@ -158,4 +163,6 @@ def formats(options: Namespace) -> None:
     for file in (video, long):
         with Decoder() as decoder:
             list(decoder.keyframes([file]))
-            row(f"peak memory of the decoder on {file.name}", f"{megabytes(os.getpid(), 'VmHWM')[-1]:.0f} MB")
+            row(
+                f"peak memory of the decoder on {file.name}", f"{megabytes(os.getpid(), 'VmHWM')[-1]:.0f} MiB"
+            )
