@@ -140,7 +140,7 @@ def corrupt_snapshots(cluster: Cluster, report: Report) -> None:
             content[len(content) // 2] ^= 0xFF
             largest.write_bytes(content)
     for process in (cluster.servers[0], cluster.workers[0]):
-        said = [entry["message"] for entry in process.logged(logger="app.service.follower")]
+        said = [entry["message"] for entry in process.logged(logger="app.service.snapshot")]
         report.check(any("unusable" in message for message in said), f"log: {said}")
 
 
