@@ -17,7 +17,7 @@ def replying(example: object, status: int = 200) -> dict[int | str, dict[str, An
 
 _ID = "3f2a9c4e7b1d4a60a5c8e2f19d7b6c03"
 _TIME = "2026-03-14T09:26:53Z"
-_WEIGHTS = {"history": 0.41, "text": 0.33, "channel": 0.08}
+_WEIGHTS = {"history": 0.41, "title": 0.33, "channel": 0.08}
 
 SUGGESTION = {
     "id": _ID,

@@ -158,7 +158,8 @@ class Corpus:
         owners = set(self.owners.values[rows].tolist())
         for owner in owners:
             self.own_tallies.pop(owner, None)
-        rows = self._shared(rows)
+        if not len(rows := self._shared(rows)):
+            return
         keyed: list[tuple[Postings, Callable[[Ints], Ints]]] = [
             (self.by_term, self._term_keys),
             (self.by_spelling, self._spelling_keys),

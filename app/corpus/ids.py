@@ -27,7 +27,7 @@ def _opens_run(ordered: Ints) -> Mask:
 
 
 def distinct_ids(ids: Ints) -> Ints:
-    """In rising order. `np.unique` hashes, which takes ten times as long as this sort."""
+    """In rising order. `np.unique` hashes, which is slower than this sort."""
     ordered = np.sort(ids)
     return ordered[_opens_run(ordered)]
 
@@ -66,7 +66,7 @@ def positions_in(keys: Ints, wanted: Ints) -> Ints:
 
 
 def among(ids: Ints, others: Ints) -> Mask:
-    """What `np.isin` gives, in a fifth of its time at the sizes of a request."""
+    """What `np.isin` gives, without the set-up that is most of its time in a request."""
     if not len(others):
         return np.zeros(len(ids), bool)
     ordered = np.sort(others)

@@ -31,7 +31,7 @@ class Postings:
     Writes go to a small tail and a list of tombstones, which are folded in when they have grown.
     """
 
-    def __init__(self, keys: Iterable[Ints] = ()) -> None:
+    def __init__(self, keys: Iterable[Ints]) -> None:
         self._tail: Ints = np.zeros(0, np.int64)
         self._gone: Ints = self._tail
         self._base: Ints = np.concatenate([self._tail, *keys])
@@ -78,7 +78,7 @@ def _ranges(keys: Ints, ids: Ints, before: int) -> tuple[Ints, Ints]:
 class CountedPostings(Postings):
     """For ids that are small numbers. Their counts over all rows take no search."""
 
-    def __init__(self, keys: Iterable[Ints] = ()) -> None:
+    def __init__(self, keys: Iterable[Ints]) -> None:
         super().__init__(keys)
         self._totals = Column(np.int32)
         self._count(self._base, 1)

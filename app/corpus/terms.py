@@ -38,21 +38,24 @@ def description_words(description: str) -> list[str]:
 
 def terms_of(videos: Sequence[Video], at: Ints, tags: Ints, lexicon: Lexicon) -> tuple[Ints, Ints]:
     """The distinct terms of each video, beside its position. `at` is the position of each tag's video."""
-    phrases = _keys(*hashes_by_group([list(ngrams(words(fold(v.title)), LONGEST_PHRASE)) for v in videos]))
-    whole_tags = _keys(at, lexicon.hashes(tags))
+    phrases = term_keys(
+        *hashes_by_group([list(ngrams(words(fold(v.title)), LONGEST_PHRASE)) for v in videos])
+    )
+    whole_tags = term_keys(at, lexicon.hashes(tags))
     of_tag, tag_words = lexicon.words(tags)
-    tag_words = _keys(at[of_tag], tag_words)
+    tag_words = term_keys(at[of_tag], tag_words)
     fields = {
         Field.TITLE: phrases,
-        Field.DESCRIPTION: _keys(*hashes_by_group([description_words(v.description) for v in videos])),
+        Field.DESCRIPTION: term_keys(*hashes_by_group([description_words(v.description) for v in videos])),
         Field.TAGS: tag_words,
         Field.TITLE_AS_TAG: whole_tags[among(whole_tags, phrases)],
         Field.TITLE_IN_TAGS: tag_words[among(tag_words, phrases)],
-        Field.CONCEPT: _keys(*hashes_by_group([[v.concept] if v.concept else [] for v in videos])),
+        Field.CONCEPT: term_keys(*hashes_by_group([[v.concept] if v.concept else [] for v in videos])),
     }
     terms = distinct_ids(np.concatenate([keys ^ field for field, keys in fields.items()]))
     return terms >> 32, terms & 0xFFFFFFFF
 
 
-def _keys(positions: Ints, hashes: Ints) -> Ints:
+def term_keys(positions: Ints, hashes: Ints) -> Ints:
+    """One number for each pair of a video's position and a hash."""
     return positions << 32 | hashes

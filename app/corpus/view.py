@@ -4,7 +4,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
 from typing import TypeVar
 
 import numpy as np
@@ -181,6 +181,15 @@ class View:
         # A rare tag that is on both public and unstated videos is known to have one public uploader.
         hidden = (uploaders < COMMON) & (public < videos)
         return np.where(hidden, public, videos), np.where(hidden, np.minimum(public, 1), uploaders)
+
+    def common(self, tags: Sequence[str]) -> set[str]:
+        """Those of these folded tags that several uploaders use."""
+        return set(compress(tags, self.usage(self.lexicon.ids(tags))[1] >= COMMON))
+
+    def visible(self, tags: Sequence[str]) -> set[str]:
+        """Those of these folded tags that the viewer uses, or that some video lends them."""
+        ids = self.lexicon.ids(tags)
+        return set(compress(tags, self.usage(ids)[0] + self.own_uses(ids) > 0))
 
     @cached_property
     def _left_out_tags(self) -> Ints:

@@ -4,7 +4,7 @@ import numpy as np
 
 from app.arrays import Floats, Ints
 from app.corpus.ids import Tally, among, look_up, places
-from app.corpus.terms import Field
+from app.corpus.terms import Field, term_keys
 from app.fusion.candidates import Candidates
 from app.fusion.word_features import of_words
 from app.signals.history import habits
@@ -70,7 +70,7 @@ def _from_title(query: Query, rows: Ints, at: Ints, tags: Ints) -> Floats:
     """Whether each tag, of the video at each position, was a phrase of that video's title."""
     term_at, terms = query.view.terms_of(rows)
     wanted = query.view.lexicon.hashes(tags) ^ Field.TITLE_AS_TAG
-    return among(at << 32 | wanted, term_at << 32 | terms).astype(float)
+    return among(term_keys(at, wanted), term_keys(term_at, terms)).astype(float)
 
 
 def _of_style(query: Query, rows: Ints, spaces: Ints, whose: str) -> Columns:

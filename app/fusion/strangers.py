@@ -6,7 +6,6 @@ from itertools import chain
 import numpy as np
 
 from app.arrays import Ints, Mask
-from app.corpus.view import COMMON
 from app.signals.query import Query
 from app.signals.registry import BASES, SIGNALS, Basis
 from app.signals.text import body_words, headline_words
@@ -45,8 +44,8 @@ def may_offer(query: Query, tags: Sequence[str], ids: Ints, supported: Mask) -> 
     written = {*headline_words(query), *body_words(query)}
     unwritten = {at: _words_or_symbols(tags[at]) - written for at in np.flatnonzero(~offered).tolist()}
     others = list(set(chain.from_iterable(unwritten.values())))
-    common = view.usage(view.lexicon.ids(others))[1] >= COMMON
-    everyday = {word for word, used in zip(others, common.tolist(), strict=True) if used or is_harmless(word)}
+    common = view.common(others)
+    everyday = {word for word in others if word in common or is_harmless(word)}
     for at, missing in unwritten.items():
         if not missing and written:
             offered[at] = True

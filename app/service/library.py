@@ -20,7 +20,21 @@ from app.service.site import has_site, open_site, scratch_site
 from app.service.watch import Watch
 from app.settings import Settings
 
-_UNLISTED_SUFFIXES = {f".{name}" for name in "mkv flv wmv mts m2ts ts ogv m4v m4a 3gp mxf vob webp".split()}  # noqa: SIM905
+_UNLISTED_SUFFIXES = {
+    ".mkv",
+    ".flv",
+    ".wmv",
+    ".mts",
+    ".m2ts",
+    ".ts",
+    ".ogv",
+    ".m4v",
+    ".m4a",
+    ".3gp",
+    ".mxf",
+    ".vob",
+    ".webp",
+}
 
 
 class Tagged(NamedTuple):

@@ -3,12 +3,16 @@
 Replies leave those out from the first moment, by the rules that are applied here, so a purge changes none.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
+from operator import attrgetter
+from typing import TypeVar
+
+from sqlalchemy import Connection
 
 from app.categories.discovery import LEAST_TAGS
-from app.corpus.view import COMMON, View
+from app.corpus.view import View
 from app.gallery.sighting import Link, Match, Placed, Sighting
 from app.progress import Progress
 from app.service.categories import current
@@ -19,6 +23,7 @@ from app.storage import categories, classifiers, spaces, suggestions, users
 from app.storage.suggestions import StoredSuggestion
 from app.tags import fold
 
+T = TypeVar("T")
 _BATCH = 200
 
 
@@ -39,14 +44,17 @@ def purge(site: Site, progress: Progress) -> None:
     _purge_feedback(mirror)
 
 
-def visible(view: View, tags: Sequence[str]) -> set[str]:
-    """Those of these folded tags that the viewer uses, or that some video lends them."""
-    ids = view.lexicon.ids(tags)
-    return set(compress(tags, view.usage(ids)[0] + view.own_uses(ids) > 0))
-
-
-def _common(view: View, tags: Sequence[str]) -> set[str]:
-    return set(compress(tags, view.usage(view.lexicon.ids(tags))[1] >= COMMON))
+def _pages(
+    site: Site, page: Callable[[Connection, str, int], list[T]], key: Callable[[T], str]
+) -> Iterator[list[T]]:
+    """Each is read by itself, so that no transaction stays open while it is purged."""
+    after = ""
+    while True:
+        with site.database.read() as connection:
+            if not (batch := page(connection, after, _BATCH)):
+                return
+        yield batch
+        after = key(batch[-1])
 
 
 def _purge_learned(mirror: Mirror) -> None:
@@ -57,7 +65,7 @@ def _purge_learned(mirror: Mirror) -> None:
     left = {category.name: category.tags for category in current(mirror)}
     with mirror.current() as knowledge:
         view = View(knowledge.corpus, "")
-        rare, fallen = set(embedded) - _common(view, embedded), set(labels) - standing(view, labels)
+        rare, fallen = set(embedded) - view.common(embedded), set(labels) - standing(view, labels)
     with mirror.site.database.revise() as connection:
         if active and rare:
             spaces.change_embedded_tags(connection, active.space, {}, rare)
@@ -69,11 +77,9 @@ def _purge_learned(mirror: Mirror) -> None:
 
 
 def _purge_suggestions(mirror: Mirror) -> None:
-    database, after = mirror.site.database, ""
-    while True:
+    database = mirror.site.database
+    for batch in _pages(mirror.site, suggestions.page, attrgetter("id")):
         with database.read() as connection:
-            if not (batch := suggestions.page(connection, after, _BATCH)):
-                return
             pinned = [users.preferences_of(connection, one.request.user_id).pinned for one in batch]
         for stored, pins in zip(batch, pinned, strict=True):
             with mirror.current() as knowledge:
@@ -86,7 +92,6 @@ def _purge_suggestions(mirror: Mirror) -> None:
                     suggestions.unshow(connection, stored.id, gone)
                     if stale:
                         suggestions.finish(connection, stored.id, sighting, stored.degraded)
-        after = batch[-1].id
 
 
 def _withdrawn(stored: StoredSuggestion, view: View) -> set[str]:
@@ -97,11 +102,11 @@ def _withdrawn(stored: StoredSuggestion, view: View) -> set[str]:
     )
     seen = {fold(term.tag) for term in sighting.terms} | {found.tag for found in sighting.recognised}
     seen |= {found.broader.category for found in sighting.recognised if found.broader}
-    return {tag for tag in set(stored.shown) - visible(view, stored.shown) - seen if tag not in text}
+    return {tag for tag in set(stored.shown) - view.visible(stored.shown) - seen if tag not in text}
 
 
 def _purged(sighting: Sighting, view: View, strangers: View) -> Sighting:
-    common = _common(view, [seen.tag for seen in sighting.site_tags])
+    common = view.common([seen.tag for seen in sighting.site_tags])
     known = standing(view, [found.tag for found in sighting.recognised])
     return replace(
         sighting,
@@ -135,17 +140,12 @@ def _still_placed(view: View, placed: Placed) -> Placed | None:
 
 def _purge_feedback(mirror: Mirror) -> None:
     """The counts stay, and with them the acceptance rate."""
-    database, after = mirror.site.database, ""
-    while True:
-        with database.read() as connection:
-            if not (batch := users.shown_page(connection, after, _BATCH)):
-                return
+    for batch in _pages(mirror.site, users.shown_page, attrgetter("video_id")):
         changed = []
         with mirror.current() as knowledge:
             for record in batch:
-                kept = visible(View(knowledge.corpus, record.user_id), record.shown)
+                kept = View(knowledge.corpus, record.user_id).visible(record.shown)
                 if not kept.issuperset(record.shown):
                     changed.append(record._replace(shown=[tag for tag in record.shown if tag in kept]))
-        with database.write() as connection:
+        with mirror.site.database.write() as connection:
             users.replace_shown(connection, changed)
-        after = batch[-1].video_id

@@ -10,7 +10,6 @@ from app.corpus.view import View
 from app.errors import InvalidInput, TooLarge
 from app.fusion.similar_users import standing_traits
 from app.service.mirror import Mirror
-from app.service.purging import visible
 from app.service.site import Site
 from app.signals.history import recent
 from app.signals.query import Query
@@ -134,7 +133,7 @@ def _drop_withdrawn(mirror: Mirror, user_id: str, records: Sequence[dict[str, An
     """Of the tags once shown, keep those that the user may still see: others' videos may have gone since."""
     with mirror.current() as knowledge:
         shown = list({tag for record in records for tag in record["shown"]})
-        kept = visible(View(knowledge.corpus, user_id), shown)
+        kept = View(knowledge.corpus, user_id).visible(shown)
     for record in records:
         record["shown"] = [tag for tag in record["shown"] if tag in kept]
 

@@ -23,8 +23,8 @@ _VERBS = {"pictures": "looks", "sound": "sounds"}
 
 def standing(view: View, labels: Sequence[str]) -> set[str]:
     """The labels that several uploaders still have, as a tag or in the titles and tags of public videos."""
-    as_tag = view.usage(view.lexicon.ids(labels))[1] >= COMMON
-    return {label for label, used in zip(labels, as_tag, strict=True) if used or _is_written(view, label)}
+    as_tag = view.common(labels)
+    return {label for label in labels if label in as_tag or _is_written(view, label)}
 
 
 def _is_written(view: View, label: str) -> bool:

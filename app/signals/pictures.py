@@ -6,7 +6,6 @@ import numpy as np
 
 from app.arrays import Floats
 from app.corpus.ids import tally
-from app.corpus.view import COMMON
 from app.gallery.sighting import Seen
 from app.signals.ballot import one_voice_each
 from app.signals.cooccurrence import companions
@@ -65,10 +64,8 @@ def vocabulary(query: Query) -> Scored:
 def seen_tags(query: Query) -> Scored:
     """The site's own tags that the pictures show, if several uploaders use them."""
     found = query.sighting.site_tags
-    _, uploaders = query.view.usage(query.view.lexicon.ids(seen.tag for seen in found))
-    return _seen(
-        query, [seen for seen, count in zip(found, uploaders.tolist(), strict=True) if count >= COMMON]
-    )
+    common = query.view.common([seen.tag for seen in found])
+    return _seen(query, [seen for seen in found if seen.tag in common])
 
 
 @once

@@ -11,6 +11,7 @@ from benchmarks.speed.uploads import unseen
 from tests.servers import Server
 from tests.web.browsers import chromium
 
+MOST_BYTES = 300_000
 # Chromium does not report the size of a body that holds a Blob, so the page measures each one.
 WATCH = """() => {
   const [widget, send] = [document.querySelector("reeltag-input"), XMLHttpRequest.prototype.send];
@@ -55,4 +56,6 @@ def in_browser(options: Namespace) -> None:
         runs = [measure(browser, server, video) for video in unseen(options, 7)]
     for name, label in (("sent", "has its frames"), ("seen", "shows the tags for them")):
         row(f"the widget {label}", f"{median(run[name] for run in runs):.2f} s")
-    row("the widget sends at most", f"{max(run['bytes'] for run in runs) / 1000:.0f} kB")
+    sent = max(run["bytes"] for run in runs)
+    row("the widget sends at most", f"{sent / 1000:.0f} kB")
+    assert sent < MOST_BYTES
