@@ -1,0 +1,1 @@
+"""Reading text: cleaning it, telling its language, and finding its words."""
