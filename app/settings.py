@@ -20,7 +20,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from app.encoders.model_cache import DEFAULT_MODEL
+from app.encoders.siglip_files import DEFAULT_MODEL
 from app.errors import InvalidInput
 from app.fusion.platforms import Platform
 from app.records import explain

@@ -28,7 +28,7 @@ def the_site() -> AbstractContextManager[Site]:
 def download_model(chosen: Settings) -> None:
     """Now, with a progress bar, rather than unseen in the middle of the work."""
     if chosen.encoder == "siglip":
-        from app.encoders.model_cache import prepare
+        from app.encoders.siglip_files import prepare
 
         prepare(chosen.model, progress=True)
 

@@ -8,8 +8,8 @@ from sentencepiece import SentencePieceProcessor
 
 from app.arrays import Floats, Picture
 from app.encoders.base import Encoder, unit_rows
-from app.encoders.model_cache import DEFAULT_MODEL, prepare
 from app.encoders.session import Session
+from app.encoders.siglip_files import DEFAULT_MODEL, PICTURE_TOWER, TEXT_TOWER, prepare
 
 __all__ = ["DEFAULT_MODEL", "SiglipEncoder", "SiglipText", "prepare"]
 
@@ -18,7 +18,7 @@ class SiglipEncoder(Encoder):
     """The picture tower. `source` is a hub id or a folder; `threads` is how many one call may use."""
 
     def __init__(self, source: str = DEFAULT_MODEL, threads: int = 1) -> None:
-        model = prepare(source)
+        model = prepare(source, PICTURE_TOWER)
         self.space, self._side = model.space, model.side
         self._tower = Session(model.folder / "vision.onnx", threads)
 
@@ -34,7 +34,7 @@ class SiglipText:
     """The text tower. Its table of 256,000 tokens stays on disk, and only the rows in use are read."""
 
     def __init__(self, source: str = DEFAULT_MODEL, threads: int = 1) -> None:
-        model = prepare(source)
+        model = prepare(source, TEXT_TOWER)
         self.space = model.space
         self._tower = Session(model.folder / "text.onnx", threads)
         self._tokenizer = SentencePieceProcessor(str(model.folder / "tokenizer.model"))

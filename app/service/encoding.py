@@ -10,8 +10,8 @@ from app.corpus.corpus import Corpus
 from app.corpus.view import COMMON, View
 from app.encoders import visual_words
 from app.encoders.base import SIGLIP, Space
-from app.encoders.model_cache import prepare
 from app.encoders.siglip import SiglipText
+from app.encoders.siglip_files import prepare
 from app.progress import Progress
 from app.service.eyes import Eyes
 from app.service.site import Site

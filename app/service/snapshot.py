@@ -7,11 +7,11 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
-from zlib import crc32
 
 from filelock import FileLock
 from sqlalchemy.exc import DBAPIError
 
+from app.checksums import checksums
 from app.storage.changes import Position
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ class Snapshot:
                 leads_on = position.pruned_to <= stamp["revision"] <= position.revision
                 if stamp["identity"] != [position.site_id, *self._maker] or not leads_on:
                     return None
-                if stamp["checksums"] != self._checksums():
+                if stamp["checksums"] != checksums(self._folder, but=_STAMP):
                     raise ValueError("a checksum is wrong")
                 return Loaded(load(self._folder), position.site_id, stamp["revision"], stamp["at"])
             except DBAPIError:
@@ -65,7 +65,7 @@ class Snapshot:
                     "identity": [loaded.site_id, *self._maker],
                     "revision": loaded.revision,
                     "at": loaded.at,
-                    "checksums": self._checksums(),
+                    "checksums": checksums(self._folder),
                 }
                 (self._folder / _STAMP).write_text(json.dumps(stamp))  # last: it vouches for the rest
             except OSError as error:
@@ -75,14 +75,3 @@ class Snapshot:
     def delete(self) -> None:
         with self._lock:
             shutil.rmtree(self._folder, ignore_errors=True)
-
-    def _checksums(self) -> dict[str, int]:
-        return {path.name: _checksum(path) for path in self._folder.iterdir() if path.name != _STAMP}
-
-
-def _checksum(path: Path) -> int:
-    checksum, block = 0, bytearray(1 << 20)
-    with path.open("rb", buffering=0) as file:
-        while size := file.readinto(block):
-            checksum = crc32(memoryview(block)[:size], checksum)
-    return checksum

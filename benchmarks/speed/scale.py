@@ -11,7 +11,7 @@ import numpy as np
 
 from app.arrays import Floats
 from app.batches import batches
-from app.encoders.model_cache import prepare
+from app.encoders.siglip_files import prepare
 from app.gallery.gallery import Gallery, Pictured
 from app.service.library import media_files
 from app.service.site import open_site

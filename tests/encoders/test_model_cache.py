@@ -1,7 +1,13 @@
+import hashlib
+import os
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from threading import Thread
 
-import huggingface_hub
 import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
@@ -9,6 +15,7 @@ from safetensors.numpy import load_file, save_file
 from app.encoders import convert, graph
 from app.encoders.session import Session
 from app.encoders.siglip import SiglipEncoder, SiglipText, prepare
+from app.encoders.siglip_files import DEFAULT_MODEL, RECIPE
 from app.errors import Unavailable
 from tests.clips import scene
 
@@ -33,15 +40,75 @@ def test_the_space_is_named_by_the_weights_and_not_by_their_place(checkpoint, tm
     assert prepare(str(copy)).space != space
 
 
-def test_the_hub_is_asked_only_the_first_time(checkpoint, monkeypatch):
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda _, name: checkpoint / name)
-    first = prepare("tests/tiny")
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", None)
-    assert prepare("tests/tiny") == first
+@pytest.mark.parametrize("name", ["vision.weights", "tokens.npy", "model.json", "checksums.json"])
+@pytest.mark.parametrize("harm", ["zeros", "cut", "gone"])
+def test_a_damaged_cache_is_rebuilt(checkpoint, monkeypatch, name, harm):
+    def here(command, **_):
+        convert.convert(*map(Path, command[-2:]))
+        return subprocess.CompletedProcess(command, 0)
+
+    def vectors():
+        return [SiglipEncoder(str(checkpoint)).encode([scene(1)]), SiglipText(str(checkpoint)).embed(["cat"])]
+
+    monkeypatch.setattr(subprocess, "run", here)
+    before, path = vectors(), prepare(str(checkpoint)).folder / name
+    half = (whole := path.read_bytes())[: len(whole) // 2]
+    path.unlink()
+    if harm != "gone":
+        path.write_bytes(half.ljust(len(whole), b"\0") if harm == "zeros" else half)
+    assert np.array_equal(vectors(), before)
+    assert path.read_bytes() == whole
+
+
+@pytest.fixture
+def hub(checkpoint):
+    """A stand-in that serves the checkpoint, and notes each request's path and user agent."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            server.asked.append((self.path, self.headers["User-Agent"]))
+            path = checkpoint / self.path.rpartition("/")[2]
+            content = path.read_bytes() if path.is_file() else b""
+            self.send_response(200 if content else 404)
+            self.send_header("X-Repo-Commit", RECIPE.revisions[DEFAULT_MODEL])
+            self.send_header("ETag", hashlib.sha256(content).hexdigest())
+            self.send_header("Content-Length", str(len(content)))
+            self.end_headers()
+            return content
+
+        def do_GET(self):
+            self.wfile.write(self.do_HEAD())
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked = []
+        Thread(target=server.serve_forever).start()
+        yield server
+        server.shutdown()
+
+
+def test_the_hub_is_asked_for_the_pinned_files_alone_and_again_only_after_damage(hub, checkpoint, tmp_path):
+    def requests_of_a_start():
+        hub.asked.clear()
+        kept = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+        places = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "home")}
+        environment = kept | places | {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}"}
+        start = "from app.encoders.siglip_files import prepare; prepare()"
+        subprocess.run([sys.executable, "-c", start], env=environment, check=True)
+        assert not any("agent/" in agent or "torch/" in agent for _, agent in hub.asked)
+        return {path for path, _ in hub.asked}
+
+    pinned = f"/{DEFAULT_MODEL}/resolve/{RECIPE.revisions[DEFAULT_MODEL]}"
+    assert requests_of_a_start() == {f"{pinned}/{name}" for name in RECIPE.files}
+    assert requests_of_a_start() == set()
+    [download] = (path for path in tmp_path.rglob("model.safetensors") if path.is_symlink())
+    for path in (download, *tmp_path.rglob("model.json")):
+        path.write_bytes(bytes(path.stat().st_size))
+    assert requests_of_a_start() == {f"{pinned}/model.safetensors"}
+    assert download.read_bytes() == (checkpoint / "model.safetensors").read_bytes()
 
 
 def test_a_failed_download_names_the_alternatives(monkeypatch):
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     with pytest.raises(Unavailable, match=r"tests/tiny.*REELTAG_MODEL.*REELTAG_ENCODER=visual-words"):
         prepare("tests/tiny")
 
