@@ -1,5 +1,6 @@
 """What a site tells reeltag about its videos and users, and the limits on it."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -31,7 +32,16 @@ def _distinct(tags: list[str]) -> list[str]:
     return list(spellings.values())
 
 
-Id = Annotated[str, StringConstraints(min_length=1, max_length=LONGEST_ID, pattern=_NO_NUL)]
+def _composed(key: str) -> str:
+    """An accent may be typed as part of its letter or after it, and both name the same thing."""
+    if len(composed := unicodedata.normalize("NFC", key)) > LONGEST_ID:
+        raise ValueError(f"it should have at most {LONGEST_ID} characters in Unicode's form NFC")
+    return composed
+
+
+Id = Annotated[
+    str, StringConstraints(min_length=1, max_length=LONGEST_ID, pattern=_NO_NUL), AfterValidator(_composed)
+]
 Tag = Annotated[str, StringConstraints(max_length=LONGEST_TAG, pattern=_NO_NUL)]
 Tags = Annotated[list[Tag], Field(max_length=MAX_TAGS), AfterValidator(_distinct)]
 Label = Annotated[str, StringConstraints(max_length=LONGEST_ID, pattern=_NO_NUL)]

@@ -112,6 +112,30 @@ class Postgres(Backend):
         return self.url(name)
 
 
+class PgBouncer(Backend):
+    """In transaction mode, and with a clean session for each transaction."""
+
+    user = Postgres.user
+
+    def __init__(self, postgres):
+        super().__init__()
+        self._postgres = postgres
+
+    def prepare(self):
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self._postgres.port} user=reeltag\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\nserver_reset_query_always = 1\n"
+        )
+
+    def command(self):
+        return [_program("pgbouncer", "/usr/sbin"), "pgbouncer.ini"]
+
+    url, execute, answers = Postgres.url, Postgres.execute, Postgres.answers
+
+
 class Redis(Backend):
     """It saves nothing, so it always starts empty."""
 

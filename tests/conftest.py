@@ -74,6 +74,11 @@ def postgres():
     yield from _running(backends.Postgres())
 
 
+@pytest.fixture
+def pgbouncer(postgres):
+    yield from _running(backends.PgBouncer(postgres))
+
+
 @pytest.fixture(scope="session")
 def redis():
     yield from _running(backends.Redis())

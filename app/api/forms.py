@@ -60,6 +60,7 @@ class Received:
             elif kind == b"application/x-www-form-urlencoded":
                 async for chunk in request.stream():
                     self._write(chunk, 0, len(chunk))
+                request.state.spend_text(self._text_bytes)
                 for name, value in parse_qsl(
                     self._text.decode(), True, errors="strict", max_num_fields=MAX_PARTS
                 ):
@@ -84,7 +85,10 @@ class Received:
                 "on_end": lambda: setattr(self, "_complete", True),
             },
         )
-        await _feed(request, parser.write)
+        try:
+            await _feed(request, parser.write)
+        finally:
+            request.state.spend_text(self._text_bytes)
         if not self._complete:
             raise InvalidInput("The form ends before its closing boundary. Send it again.")
 

@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from collections import OrderedDict
+from functools import partial
 from urllib.parse import unquote_to_bytes
 
 from starlette.concurrency import run_in_threadpool
@@ -27,6 +28,11 @@ from app.storage import writing
 MAX_JSON_BYTES = 8 << 20
 TOKEN_REQUESTS_A_MINUTE = 600
 TOKEN_BYTES_AN_HOUR = 16 << 30
+TOKEN_TEXT_BYTES_A_MINUTE = 16 << 20
+"""Text is parsed and checked while other requests wait, which files are not."""
+PAUSE_SECONDS = 1
+"""Before a large body is refused. The server must still read it to its end, and its sender may repeat it."""
+_LARGE_BYTES = 1 << 20
 SILENCE_SECONDS = 120
 """A sender that stalls for this long gives up its place."""
 
@@ -68,6 +74,7 @@ class Gate:
         self._under_way = 0
         self._requests = Allowance(TOKEN_REQUESTS_A_MINUTE, 60, "requests a minute")
         self._bytes = Allowance(TOKEN_BYTES_AN_HOUR, 3600, "bytes an hour")
+        self._text = Allowance(TOKEN_TEXT_BYTES_A_MINUTE, 60, "bytes of text a minute")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -76,18 +83,33 @@ class Gate:
         scope["path"] = scope["raw_path"].decode("latin-1")
         if _OPEN.fullmatch(scope["path"]):
             return await self._app(scope, receive, send)
+        headers = Headers(scope=scope)
+        if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > _LARGE_BYTES:
+            send = partial(self._pausing, send)
         self._under_way += 1
         try:
             try:
-                receive = await self._admit(scope, receive)
+                receive = await self._admit(scope, headers, receive)
             except ReeltagError as error:
                 return await problem(error)(scope, receive, send)
             return await self._app(scope, receive, send)
         finally:
             self._under_way -= 1
 
-    async def _admit(self, scope: Scope, receive: Receive) -> Receive:
-        headers = Headers(scope=scope)
+    async def _pausing(self, send: Send, message: Message) -> None:
+        if message.get("status") in (401, 403, 413, 429):
+            self._under_way -= 1
+            try:
+                await asyncio.sleep(PAUSE_SECONDS)
+            finally:
+                self._under_way += 1
+        await send(message)
+
+    def _spend_text(self, caller: Caller, size: int) -> None:
+        if caller.user_id and size:
+            self._text.spend(caller.user_id, size)
+
+    async def _admit(self, scope: Scope, headers: Headers, receive: Receive) -> Receive:
         scheme, _, credential = headers.get("authorization", "").partition(" ")
         caller = self._keyring.caller(credential.strip() if scheme.lower() == "bearer" else "")
         if caller.role < (needed := least_role(scope["path"])):
@@ -96,16 +118,18 @@ class Gate:
             raise Unavailable("The service has too many requests under way. Try again shortly.")
         _check_escapes(scope["raw_path"] + b"?" + scope["query_string"])
         scope.setdefault("state", {})["caller"] = caller
-        limit = (
-            self._site.settings.max_upload_bytes if _TAKES_MEDIA.fullmatch(scope["path"]) else MAX_JSON_BYTES
-        )
+        scope["state"]["spend_text"] = partial(self._spend_text, caller)  # only a form knows its own text
+        takes_media = _TAKES_MEDIA.fullmatch(scope["path"])
+        limit = self._site.settings.max_upload_bytes if takes_media else MAX_JSON_BYTES
         if caller.user_id:
             self._requests.spend(caller.user_id, 1)
             limit = min(limit, TOKEN_BYTES_AN_HOUR)
             if scope["method"] != "GET":
                 await run_in_threadpool(self._check_not_erased, caller.user_id, caller.since)
-        _check_size(int(headers.get("content-length", 0)), limit)
-        return self._metered(receive, caller, limit)
+        _check_size(stated := int(headers.get("content-length", 0)), limit)
+        if not takes_media:
+            self._spend_text(caller, stated)
+        return self._metered(receive, caller, limit, unstated_text=not (takes_media or stated))
 
     def _check_not_erased(self, user_id: str, since: float) -> None:
         """A form that is still open must not store anything of a user who has been erased."""
@@ -115,7 +139,7 @@ class Gate:
                     "The token is older than its user's erasure. Get a new one from POST /tokens."
                 )
 
-    def _metered(self, receive: Receive, caller: Caller, limit: int) -> Receive:
+    def _metered(self, receive: Receive, caller: Caller, limit: int, unstated_text: bool) -> Receive:
         received = 0
 
         async def metered() -> Message:
@@ -130,6 +154,8 @@ class Gate:
             _check_size(received, limit)
             if caller.user_id:
                 self._bytes.spend(caller.user_id, size)
+            if unstated_text:
+                self._spend_text(caller, size)
             return message
 
         return metered

@@ -19,6 +19,7 @@ from app.text import hashes
 COMMON = 3
 """Uploaders who must use a tag before videos of unstated visibility lend it to others."""
 _LONG_HISTORY = 500
+_WIDESPREAD = 200  # videos; a term that has more is counted without a look at each
 T = TypeVar("T")
 
 
@@ -259,7 +260,13 @@ class View:
     # Text
 
     def terms_of(self, rows: Ints) -> tuple[Ints, Ints]:
-        return self._corpus.terms.take(rows)
+        """The terms that these videos lend the viewer, beside the position of their video."""
+        at, terms = self._corpus.terms.take(rows)
+        if (lent := self.is_known(rows)[at]).all():
+            return at, terms
+        distinct, numbers = numbered(terms[~lent])
+        lent[~lent] = (self._withheld(distinct) == 0)[numbers]
+        return at[lent], terms[lent]
 
     def term_totals(self, rows: Ints) -> Ints:
         return self._corpus.terms.lengths(rows)
@@ -267,10 +274,27 @@ class View:
     def videos_with_terms(self, terms: Ints) -> Ints:
         counts = self._corpus.by_term.count(terms, self._cut)
         if self._discounts:
-            counts -= among(terms, self.terms_of(np.array([self._without]))[1])
-        return counts
+            counts -= among(terms, self._corpus.terms.take(np.array([self._without]))[1])
+        return counts - self._withheld(terms) if self._has_unstated else counts
 
     def rows_with_terms(self, terms: Ints) -> tuple[Ints, Ints]:
+        at, rows, lent = self._term_postings(terms)
+        return at[lent], rows[lent]
+
+    @cached_property
+    def _has_unstated(self) -> bool:
+        return bool((self._audiences == Audience.UNSTATED.value).any())
+
+    def _term_postings(self, terms: Ints) -> tuple[Ints, Ints, Mask]:
+        """Videos of unstated visibility lend a term only if those of several uploaders have it."""
         at, rows = self._corpus.by_term.rows(terms, self._cut)
-        keep = self._shared(rows)
-        return at[keep], rows[keep]
+        at, rows = at[keep := self._shared(rows)], rows[keep]
+        unstated = self._audiences[rows] == Audience.UNSTATED.value
+        uses = distinct_ids(at[unstated].astype(np.int64) << 32 | self.owners(rows[unstated]))
+        return at, rows, ~unstated | (np.bincount(uses >> 32, minlength=len(terms)) >= COMMON)[at]
+
+    def _withheld(self, terms: Ints) -> Ints:
+        """For each term, the videos that have it and do not lend it."""
+        rare = np.flatnonzero(self._corpus.by_term.count(terms, self._cut) <= _WIDESPREAD)
+        at, _, lent = self._term_postings(terms[rare])
+        return np.bincount(rare[at[~lent]], minlength=len(terms))

@@ -12,7 +12,6 @@ from app.arrays import Floats
 from app.descriptor import codebook
 from app.descriptor.codebook import Codebook
 from app.errors import InvalidInput, TooLarge
-from app.media.keyframe import Keyframe
 from app.progress import Progress
 from app.service.eyes import Eyes
 from app.service.site import Site
@@ -27,9 +26,9 @@ def _codebook(site: Site) -> Codebook:
     with _LEARNING:
         with site.database.read() as connection:
             data = classifiers.codebook(connection)
-            jpegs = [] if data else classifiers.shared_keyframes(connection, codebook.PICTURES)
+            sample = [] if data else reels.sample_keyframes(connection, codebook.PICTURES)
         if data is None:
-            data = codebook.learn([Keyframe(None, jpeg).picture() for jpeg in jpegs]).to_bytes()
+            data = codebook.learn([keyframe.picture() for keyframe in sample]).to_bytes()
             with site.database.revise() as connection:
                 data = classifiers.keep_first_codebook(connection, data)
     return Codebook.from_bytes(data)

@@ -122,7 +122,7 @@ def embed_site_tags(site: Site, corpus: Corpus, progress: Progress) -> None:
         active = spaces.find(connection)
         if site.settings.encoder != SIGLIP or not active or not _fits(active, connection, site.settings):
             return
-        has_pictures = reels.count_keyframes(connection) > 0
+        has_pictures = reels.count_keyframes(connection, private_too=True) > 0
         embedded = set(spaces.embedded_tags(connection, active.space)[0])
     view = View(corpus, "")
     tags = np.arange(len(corpus.lexicon))

@@ -15,8 +15,8 @@ from app.records import Subscription, VideoRecord
 from app.service.site import Site, new_id
 from app.storage import changes, reels, users, videos, writing
 from app.storage.changes import Change
+from app.storage.merging import Bulk, Outcome
 from app.storage.reels import Reading
-from app.storage.writing import Outcome
 
 _BATCH = 500  # short transactions let a running service write in between
 _MEDIA_BATCH = 32
@@ -45,12 +45,12 @@ class Import:
                     changes.log(connection, Change.IMPORT_ENDED)
 
     def _add(self, batch: list[Row]) -> None:
-        records = [self._completed(row) for row in batch if isinstance(row, VideoRecord)]
+        records = [row for row in batch if isinstance(row, VideoRecord)]
         followed = [row for row in batch if isinstance(row, Subscription)]
+        bulk = Bulk(self._began, (self.visibility or "").strip().lower() or None)
         with self.site.database.revise() as connection:
-            outcomes = writing.put(connection, records, self._began)
-            if followed:
-                users.subscribe(connection, followed)
+            outcomes = writing.put(connection, records, bulk)
+            subscribed = users.subscribe(connection, followed) if followed else 0
             if self.dry_run:
                 connection.rollback()
         for record, outcome in zip(records, outcomes, strict=True):
@@ -60,22 +60,17 @@ class Import:
             self.summary[outcome] += 1
             if record.media and outcome != Outcome.IGNORED:
                 self._media[record.id] = record.media
-        self.summary.update(["subscriptions"] * len(followed))
+        self.summary.update(["subscriptions"] * subscribed + [Outcome.IGNORED] * (len(followed) - subscribed))
         for row in batch:
             if isinstance(row, BadRow):
                 self._refuse(row)
-
-    def _completed(self, record: VideoRecord) -> VideoRecord:
-        if self.visibility and not record.visibility:
-            return record.model_copy(update={"visibility": self.visibility.strip().lower()})
-        return record
 
     def _refuse(self, row: BadRow) -> None:
         self.summary["refused"] += 1
         self.refuse(row)
 
     def _unread_media(self) -> list[tuple[str, Path, str]]:
-        """Each video's id and file, and a mark of the file, unless its keyframes came from that file."""
+        """Each video's id and file, and a mark of the file, unless its keyframes came from it or the API."""
         with self.site.database.read() as connection:
             stored = videos.find(connection, self._media)
             found = reels.find(connection, (video.reel_id for video in stored.values()))
@@ -87,7 +82,7 @@ class Import:
             except OSError as error:  # it was there when its row was read
                 self._refuse(BadRow(str(self._media.pop(key)), f"{error.strerror}; import its row again"))
                 continue
-            if read.get(key) != (mark := f"{status.st_size}:{status.st_mtime_ns}"):
+            if read.get(key, "") not in (None, mark := f"{status.st_size}:{status.st_mtime_ns}"):
                 unread.append((key, path, mark))
         return unread
 
@@ -126,12 +121,10 @@ class Import:
         with self.site.database.revise() as connection:
             stored = videos.find(connection, (video_id for video_id, _, _ in batch))
             held = reels.find(connection, (v.next_reel_id or v.reel_id for v in stored.values()))
-            sent_since = {
-                reel.id for reel in held.values() if not reel.source and reel.created_at > self._began
-            }
+            sent = {reel.id for reel in held.values() if not reel.source and not reel.error}
             for (video_id, _, mark), reading in zip(batch, readings, strict=True):
                 video = stored.get(video_id)
-                if reading and video and (video.next_reel_id or video.reel_id) not in sent_since:
+                if reading and video and (video.next_reel_id or video.reel_id) not in sent:
                     reels.create(connection, reel_id := new_id(), video.user_id, mark)
                     reels.fill(connection, reel_id, reading)
                     reels.attach(connection, video_id, reel_id)

@@ -13,9 +13,9 @@ from app.service.intake import Media
 from app.service.site import Site, new_id
 from app.storage import jobs, reels, suggestions, users, videos, writing
 from app.storage.jobs import Queue
+from app.storage.merging import Outcome
 from app.storage.suggestions import StoredSuggestion
 from app.storage.videos import StoredVideo
-from app.storage.writing import Outcome
 from app.tags import fold
 
 Confirmation = Literal["attached", "pending", "expired", "failed"]

@@ -133,7 +133,9 @@ def running_among(site: Site, suggestion_ids: Sequence[str]) -> set[str]:
 def _find(connection: Connection, suggestion_id: str, user_id: str | None) -> StoredSuggestion:
     stored = suggestions.find(connection, suggestion_id)
     if stored is None or user_id not in (None, stored.request.user_id):
-        raise NotFound("There is no such suggestion. They last seven days; POST /suggest makes a new one.")
+        raise NotFound(
+            "There is no such suggestion. They last up to seven days; POST /suggest makes a new one."
+        )
     return stored
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from app.service.site import Site
-from app.storage import changes, jobs, reels, suggestions, writing
+from app.storage import changes, erasures, jobs, reels, suggestions
 from app.storage.migrate import COPY_SUFFIX
 
 TIDY_SECONDS = 600
@@ -26,7 +26,7 @@ def tidy(site: Site) -> None:
     with site.database.write_alone() as connection:
         jobs.prune(connection)
         changes.prune(connection)
-        writing.prune_erasures(connection)
+        erasures.prune(connection)
         cancelled = jobs.cancel_erased(connection)
         needed = jobs.open_uploads(connection)
     site.database.scrub()

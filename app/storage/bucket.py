@@ -1,5 +1,6 @@
 """Uploads in an S3-compatible store. They pass through a local folder on both sides."""
 
+import logging
 import os
 import time
 from collections.abc import Collection, Iterator, Sequence
@@ -16,9 +17,17 @@ from app.errors import Unavailable
 from app.storage.database import Outage
 from app.storage.uploads import GONE, KEY, Uploads
 
+log = logging.getLogger(__name__)
 _ABANDONED_SECONDS = 20 * 3600
 """S3 dates an object by the start of its transfer, and one of 256 GiB takes hours."""
-_IMPATIENT = Config(connect_timeout=3, read_timeout=30, retries={"mode": "standard", "total_max_attempts": 2})
+_CONFIG = Config(
+    connect_timeout=3,
+    read_timeout=30,
+    retries={"mode": "standard", "total_max_attempts": 2},
+    # Several S3-compatible stores refuse the checksums that boto3 would add to every request.
+    request_checksum_calculation="when_required",
+    response_checksum_validation="when_required",
+)
 
 
 @contextmanager
@@ -39,7 +48,7 @@ class Bucket(Uploads):
         parts = urlsplit(url)
         self._bucket = parts.netloc
         self._prefix = f"{parts.path.strip('/')}/uploads/".lstrip("/")
-        self._client = boto3.Session().client("s3", config=_IMPATIENT)
+        self._client = boto3.Session().client("s3", config=_CONFIG)
 
     def share(self, keys: Sequence[str], durably: bool) -> None:
         with _reaching():
@@ -70,7 +79,29 @@ class Bucket(Uploads):
         self._unlink(keys)
         with suppress(Outage), _reaching():
             for key in shared:
-                self._client.delete_object(Bucket=self._bucket, Key=self._prefix + key)
+                if self._client.delete_object(Bucket=self._bucket, Key=self._prefix + key).get(
+                    "DeleteMarker"
+                ):
+                    try:
+                        self._delete_versions(self._prefix + key)
+                    except ClientError as error:
+                        log.warning("The bucket keeps a deleted upload. Allow deleting versions: %s", error)
+
+    def _delete_versions(self, prefix: str) -> None:
+        """Of the uploads that were deleted, which a versioned bucket only hides behind a marker."""
+        pages = self._client.get_paginator("list_object_versions").paginate(
+            Bucket=self._bucket, Prefix=prefix
+        )
+        listed = list(pages)
+        markers = [marker for page in listed for marker in page.get("DeleteMarkers", ())]
+        versions = [version for page in listed for version in page.get("Versions", ())]
+        deleted = {marker["Key"] for marker in markers if marker["IsLatest"]}
+        for entries in (versions, markers):  # in this order, or an upload would show again
+            for entry in entries:
+                if entry["Key"] in deleted and KEY.match(entry["Key"].removeprefix(self._prefix)):
+                    self._client.delete_object(
+                        Bucket=self._bucket, Key=entry["Key"], VersionId=entry["VersionId"]
+                    )
 
     def sweep(self, needed: Collection[str]) -> None:
         super().sweep(())
@@ -95,3 +126,5 @@ class Bucket(Uploads):
                             client.abort_multipart_upload(
                                 Bucket=bucket, Key=begun["Key"], UploadId=begun["UploadId"]
                             )
+        with suppress(Outage), _reaching():  # some stores know no versions
+            self._delete_versions(self._prefix)

@@ -17,10 +17,9 @@ from app.storage import changes, reels
 from app.storage.changes import Change
 from app.storage.database import among, upsert
 from app.storage.keys import fits_index
-from app.storage.schema import classifiers, codebooks, keyframes, summaries, vectors, videos
+from app.storage.schema import classifiers, codebooks, summaries, vectors, videos
 
 _PUBLIC = videos.c.visibility == "public"
-_NOT_PRIVATE = or_(_PUBLIC, videos.c.visibility.is_(None), videos.c.visibility == "")
 _FIGURES = Classifier._fields[3:]
 _SEEING = Sense.BOTH, Sense.PICTURES
 
@@ -61,7 +60,7 @@ def _example(row: Sequence[Any], space: Space | None) -> Example:
 
 def examples(connection: Connection, space: Space | None, descriptors: bool, most: int) -> list[Example]:
     """The newest videos with media that are not private, oldest first."""
-    query = _perceived(space, descriptors).where(_NOT_PRIVATE)
+    query = _perceived(space, descriptors).where(reels.NOT_PRIVATE)
     query = query.order_by(videos.c.published_at.desc(), videos.c.id.desc()).limit(most)
     return [_example(row, space) for row in connection.execute(query.execution_options(yield_per=500))][::-1]
 
@@ -107,12 +106,6 @@ def save(
         ]
         upsert(connection, classifiers, rows)
     changes.log(connection, Change.CLASSIFIERS)
-
-
-def shared_keyframes(connection: Connection, most: int) -> Sequence[bytes]:
-    """JPEGs from videos that are not private. Reel ids are random, so their order is a fair sample."""
-    query = select(keyframes.c.jpeg).where(keyframes.c.reel_id == videos.c.reel_id, _NOT_PRIVATE)
-    return connection.scalars(query.order_by(keyframes.c.position, keyframes.c.reel_id).limit(most)).all()
 
 
 def codebook(connection: Connection) -> bytes | None:

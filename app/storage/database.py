@@ -41,6 +41,7 @@ _POSTGRESQL = {  # a server that vanishes is noticed in seconds, where TCP would
     "keepalives_interval": 5,
     "tcp_user_timeout": 30_000,
     "client_encoding": "utf8",
+    "prepare_threshold": None,  # behind a pooler, the next transaction may meet another session
 }
 # Every write takes this lock first, so a revision cannot deadlock with another write.
 # A process that freezes while it holds the lock loses its connection.

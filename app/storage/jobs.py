@@ -115,7 +115,8 @@ def claim(connection: Connection, queue: Queue) -> Job | None:
     order = jobs.c.status != "running", func.coalesce(served.scalar_subquery(), 0), jobs.c.created_at
     first = connection.scalar(select(jobs.c.id).where(_free(connection, queue)).order_by(*order).limit(1))
     values = {"status": "running", "attempts": jobs.c.attempts + 1, "lease_until": now + LEASE_SECONDS}
-    row = connection.execute(update(jobs).where(jobs.c.id == first).values(values).returning(jobs)).first()
+    connection.execute(update(jobs).where(jobs.c.id == first).values(values))
+    row = connection.execute(select(jobs).where(jobs.c.id == first)).first()
     return Job._make(row) if row else None
 
 
@@ -138,8 +139,9 @@ def hand_back(connection: Connection, job: Job, pause: float = 0) -> None:
 def cancel_erased(connection: Connection) -> list[str]:
     """End the jobs whose reel is gone, and return the uploads that they held."""
     orphaned = _OPEN, jobs.c.bytes > 0, ~exists().where(reels.c.id == jobs.c.id)
-    cancelled = update(jobs).where(*orphaned).values(status="done").returning(jobs.c.payload)
-    return [key for payload in connection.scalars(cancelled) for key in payload["uploads"]]
+    payloads = connection.scalars(select(jobs.c.payload).where(*orphaned)).all()
+    connection.execute(update(jobs).where(*orphaned).values(status="done"))
+    return [key for payload in payloads for key in payload["uploads"]]
 
 
 def report_for_work(connection: Connection, worker_id: str) -> None:

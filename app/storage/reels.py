@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, delete, exists, func, insert, or_, select, update
 
 from app.arrays import Floats
 from app.batches import batches
@@ -16,6 +16,8 @@ from app.storage import changes
 from app.storage.changes import Change
 from app.storage.database import upsert
 from app.storage.schema import keyframes, reels, spaces, suggestions, summaries, vectors, videos
+
+NOT_PRIVATE = or_(videos.c.visibility.in_(["public", ""]), videos.c.visibility.is_(None))
 
 
 class Reading(NamedTuple):
@@ -163,14 +165,15 @@ def unencoded(connection: Connection, space: Space) -> Sequence[str]:
     return connection.scalars(select(keyframes.c.reel_id).where(keyframes.c.position == 0, ~encoded)).all()
 
 
-def count_keyframes(connection: Connection) -> int:
+def count_keyframes(connection: Connection, private_too: bool = False) -> int:
     """Of stored videos."""
-    return connection.scalar(select(func.count()).where(keyframes.c.reel_id == videos.c.reel_id)) or 0
+    query = select(func.count()).where(keyframes.c.reel_id == videos.c.reel_id)
+    return connection.scalar(query if private_too else query.where(NOT_PRIVATE)) or 0
 
 
 def sample_keyframes(connection: Connection, most: int) -> list[Keyframe]:
-    """Keyframes of stored videos. Reel ids are random, so their order is a fair sample."""
-    query = select(keyframes.c.jpeg).where(keyframes.c.reel_id == videos.c.reel_id)
+    """From videos that are not private. Reel ids are random, so their order is a fair sample."""
+    query = select(keyframes.c.jpeg).where(keyframes.c.reel_id == videos.c.reel_id, NOT_PRIVATE)
     ordered = query.order_by(keyframes.c.position, keyframes.c.reel_id).limit(most)
     return [Keyframe(None, jpeg) for jpeg in connection.scalars(ordered)]
 

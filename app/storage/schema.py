@@ -17,7 +17,7 @@ from sqlalchemy import (
     Text,
 )
 
-VERSION = "0002"
+VERSION = "0003"
 """The newest migration."""
 
 metadata = MetaData()
@@ -65,6 +65,8 @@ videos = Table(
     Column("concept", Text),
     Column("reel_id", _Key, index=True),
     Column("next_reel_id", _Key, index=True),  # takes over once it has been read
+    Column("scheduled_at", Double),  # a stated `published_at` that lay in the future
+    Column("imported", Text),  # digests of the values that imports have given; null if those are unknown
     Index("ix_videos_user_id", "user_id", "id"),
 )
 
@@ -149,6 +151,8 @@ suggestions = Table(
     Column("reel_id", _Key, index=True),
     Column("sighting", LargeBinary),
     Column("error", _Json),
+    _required("bytes", Integer, server_default="0"),  # what it counts towards its user's limit
+    Index("ix_suggestions_bytes", "user_id", "bytes"),
 )
 
 feedback = Table(

@@ -35,7 +35,10 @@ def begin(connection: Connection, stored: StoredSpace) -> None:
     connection.execute(delete(spaces).where(~spaces.c.active, spaces.c.name != stored.space.name))
     row = {"name": stored.space.name, "dimensions": stored.space.dimensions, "active": False}
     row |= {"keyframes": stored.keyframes, "codebook": stored.codebook}
-    connection.execute(insert_into(connection, spaces).on_conflict_do_nothing(), row)  # it may serve by now
+    counted = {"keyframes": stored.keyframes}  # all else stays, since it may serve by now
+    connection.execute(
+        insert_into(connection, spaces).on_conflict_do_update(index_elements=["name"], set_=counted), row
+    )
 
 
 def activate(connection: Connection, space: Space) -> None:

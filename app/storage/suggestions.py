@@ -5,15 +5,24 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select, update
+from pydantic_core import to_json
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, insert, select, update
 
 from app.errors import ReeltagError
 from app.gallery.sighting import Sighting
 from app.records import SuggestionRequest
+from app.storage import reels
+from app.storage.database import among
 from app.storage.schema import suggestions
+from app.storage.videos import StoredVideo
 from app.tags import fold
 
 KEPT_SECONDS = 7 * 86_400
+MOST_BYTES = 16 << 20
+"""Of one user's suggestions. Past that, the oldest go."""
+_BYTES_BESIDE_TEXT = 16 << 10  # so that their number, and with it their keyframes, are bounded too
+_KEPT_CAPTIONS = 50_000  # characters; ranking reads fewer
+_TEXTS = ("title", "description", "filename", "captions")
 _MOST_SHOWN = 500
 _SIGHTING = TypeAdapter(Sighting)
 _BY_ID = suggestions.c.id == bindparam("wanted")
@@ -23,7 +32,8 @@ _INSERT, _FIND, _CHANGE = (
     select(suggestions).where(_BY_ID),
     update(suggestions).where(_BY_ID),
 )
-_LOCK = select(suggestions.c.request, suggestions.c.shown).where(_BY_ID).with_for_update()
+_LOCK = select(*suggestions.c["user_id", "request", "shown"]).where(_BY_ID).with_for_update()
+_HELD = select(func.sum(suggestions.c.bytes)).where(suggestions.c.user_id == bindparam("user"))
 _RUNNING = select(suggestions.c.id).where(suggestions.c.id.in_(bindparam("wanted")), suggestions.c.running)
 
 
@@ -48,20 +58,41 @@ def _taken_earlier(connection: Connection, request: SuggestionRequest) -> list[s
     return [tag for tag in map(fold, request.tags) if tag in shown]
 
 
+def _sized(request: dict[str, Any], shown: list[str]) -> dict[str, Any]:
+    if "captions" in request:
+        request = request | {"captions": request["captions"][:_KEPT_CAPTIONS]}
+    return {"request": request, "shown": shown, "bytes": _BYTES_BESIDE_TEXT + len(to_json([request, shown]))}
+
+
+def _make_room(connection: Connection, user_id: str, spared: str) -> None:
+    if (excess := (connection.scalar(_HELD, {"user": user_id}) or 0) - MOST_BYTES) <= 0:
+        return
+    others = (
+        select(*suggestions.c["id", "bytes"]).filter_by(user_id=user_id).where(suggestions.c.id != spared)
+    )
+    oldest = others.order_by(suggestions.c.created_at).limit(excess // _BYTES_BESIDE_TEXT + 1)
+    going = []
+    for row in connection.execute(oldest.with_for_update(skip_locked=True)).all():
+        if excess > 0:
+            going.append(row.id)
+            excess -= row.bytes
+    reels.drop_unused(connection, remove(connection, among(connection, suggestions.c.id, going)))
+
+
 def create(connection: Connection, suggestion: StoredSuggestion) -> None:
     request = suggestion.request
     row = {
         "id": suggestion.id,
         "user_id": request.user_id,
         "created_at": time.time(),
-        "request": request.model_dump(exclude_defaults=True),
         "running": suggestion.running,
         "degraded": list(suggestion.degraded),
-        "shown": [*_taken_earlier(connection, request), *suggestion.shown],
         "video_id": request.video_id,
         "reel_id": suggestion.reel_id,
     }
-    connection.execute(_INSERT, row)
+    shown = [*_taken_earlier(connection, request), *suggestion.shown]
+    connection.execute(_INSERT, row | _sized(request.model_dump(exclude_defaults=True), shown))
+    _make_room(connection, request.user_id, suggestion.id)
 
 
 def find(connection: Connection, suggestion_id: str) -> StoredSuggestion | None:
@@ -101,7 +132,8 @@ def amend(connection: Connection, suggestion_id: str, fields: dict[str, Any], sh
     """Merge into the row as it is now, so that two changes at once keep each other's fields."""
     if row := connection.execute(_LOCK, {"wanted": suggestion_id}).first():
         seen = list(dict.fromkeys([*row.shown, *shown]))[-_MOST_SHOWN:]
-        change(connection, suggestion_id, request=row.request | fields, shown=seen)
+        change(connection, suggestion_id, **_sized(row.request | fields, seen))
+        _make_room(connection, row.user_id, suggestion_id)
 
 
 def unshow(connection: Connection, suggestion_id: str, tags: Collection[str]) -> None:
@@ -129,12 +161,44 @@ def of_user(connection: Connection, user_id: str) -> list[dict[str, Any]]:
     return [row._asdict() for row in connection.execute(query.where(suggestions.c.user_id == user_id))]
 
 
+def _shares_text(draft: dict[str, Any], final: dict[str, Any]) -> bool:
+    """Whether one holds a text of the other, as a title does that was still being typed."""
+    for name in _TEXTS:
+        short, long = sorted((fold((one.get(name) or "")[:1_000]) for one in (draft, final)), key=len)
+        if short and (short == long or (len(short) > 2 and short in long)):
+            return True
+    return bool(draft.get("tags")) and set(draft["tags"]).issubset(final.get("tags", ()))
+
+
+def clear_drafts(connection: Connection, video: StoredVideo) -> list[str | None]:
+    """Empty the suggestions that a video's form made before its last, which only their text gives away.
+
+    Those with pictures are removed, and their reels returned, unless they may be of a second upload.
+    """
+    query = select(*suggestions.c["id", "created_at", "request", "video_id", "reel_id"])
+    theirs = connection.execute(query.where(suggestions.c.user_id == video.user_id)).all()
+    confirmed = [row for row in theirs if row.video_id == video.id]
+    finals = [video._asdict(), *(row.request for row in confirmed)]
+    last = max((row.created_at for row in confirmed), default=video.published_at)
+    held = []
+    for row in theirs:
+        if row.video_id is None and any(_shares_text(row.request, final) for final in finals):
+            if row.reel_id and row.created_at <= last:
+                held += remove(connection, suggestions.c.id == row.id)
+            else:
+                rest = {name: value for name, value in row.request.items() if name not in (*_TEXTS, "tags")}
+                change(connection, row.id, **_sized(rest, []))
+    return held
+
+
 def prune(connection: Connection, most: int) -> list[str | None]:
     """Delete some that have expired, and return the reel of each."""
     expired = select(suggestions.c.id).where(suggestions.c.created_at < time.time() - KEPT_SECONDS)
-    return remove(connection, suggestions.c.id.in_(expired.limit(most)))
+    return remove(connection, suggestions.c.id.in_(connection.scalars(expired.limit(most)).all()))
 
 
 def remove(connection: Connection, which: ColumnElement[bool]) -> list[str | None]:
     """Returns the reel of each, for `reels.drop_unused`."""
-    return list(connection.scalars(delete(suggestions).where(which).returning(suggestions.c.reel_id)))
+    held = list(connection.scalars(select(suggestions.c.reel_id).where(which)))
+    connection.execute(delete(suggestions).where(which))
+    return held

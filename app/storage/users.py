@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from app.records import Subscription
-from app.storage import changes
+from app.storage import changes, erasures
 from app.storage.changes import Change
 from app.storage.database import upsert
 from app.storage.keys import digest
@@ -43,12 +43,26 @@ class Acceptance(NamedTuple):
         return self.taken / self.shown if self.shown else None
 
 
-def subscribe(connection: Connection, added: Sequence[Subscription]) -> None:
-    upsert(connection, subscriptions, [subscription.model_dump() for subscription in set(added)])
-    changes.log(connection, Change.SUBSCRIPTIONS, {subscription.user_id for subscription in added})
+def _key(user_id: str, channel_id: str) -> str:
+    return f"{user_id}\0{channel_id}"
 
 
-def replace_subscriptions(connection: Connection, user_id: str, channel_ids: Iterable[str]) -> None:
+def subscribe(connection: Connection, imported: Sequence[Subscription]) -> int:
+    """Add those that were not ended, and name no erased user. Returns their number."""
+    pairs = [(one.user_id, one.channel_id) for one in imported]
+    erased = erasures.times(connection, "user", (user_id for pair in pairs for user_id in pair))
+    ended = erasures.times(connection, "subscription", (_key(*pair) for pair in pairs))
+    added = [
+        pair for pair in pairs if max(ended[_key(*pair)], *map(erased.__getitem__, pair)) == erasures.NEVER
+    ]
+    upsert(connection, subscriptions, [{"user_id": user, "channel_id": other} for user, other in set(added)])
+    changes.log(connection, Change.SUBSCRIPTIONS, {user_id for user_id, _ in added})
+    return len(added)
+
+
+def replace_subscriptions(connection: Connection, user_id: str, channel_ids: Sequence[str]) -> None:
+    ended = set(subscriptions_of(connection, [user_id]).get(user_id, ())).difference(channel_ids)
+    erasures.mark(connection, "subscription", {_key(user_id, channel): None for channel in ended})
     connection.execute(delete(subscriptions).where(subscriptions.c.user_id == user_id))
     upsert(
         connection,

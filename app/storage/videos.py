@@ -27,6 +27,8 @@ class StoredVideo(NamedTuple):
     concept: str | None = None
     reel_id: str | None = None
     next_reel_id: str | None = None
+    scheduled_at: float | None = None
+    imported: str | None = None
 
     def as_video(self) -> Video:
         texts = (text or "" for text in (self.title, self.description, self.channel, self.concept))
@@ -36,6 +38,7 @@ class StoredVideo(NamedTuple):
 
     def record(self) -> VideoRecord:
         fields = {name: value for name, value in self._asdict().items() if name in VideoRecord.model_fields}
+        fields["published_at"] = self.scheduled_at or self.published_at
         for name in ("published_at", "updated_at"):
             if fields[name] is not None:
                 fields[name] = datetime.fromtimestamp(fields[name], UTC)

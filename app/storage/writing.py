@@ -1,85 +1,44 @@
 """Writing and erasing videos and users. Call these inside `Database.revise`."""
 
 import time
-from collections.abc import Collection, Mapping, Sequence
-from enum import StrEnum
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import Connection, bindparam, delete, func, or_, select, update
+from sqlalchemy import Connection, delete, func, or_, select, update
 
 from app.batches import batches
 from app.corpus.video import Audience
 from app.records import VideoRecord
-from app.storage import changes, dues, reels, schema, suggestions, videos
+from app.storage import changes, dues, erasures, reels, schema, suggestions, videos
 from app.storage.changes import Change
-from app.storage.database import among, upsert
-from app.storage.keys import digest
+from app.storage.database import upsert
+from app.storage.merging import Bulk, Outcome, merge
 from app.storage.videos import StoredVideo
-
-ERASURES_KEPT_SECONDS = 365 * 86_400
-_ERASED_AT = select(schema.erasures.c.at).where(schema.erasures.c.digest == bindparam("digest"))
-
-
-class Outcome(StrEnum):
-    CREATED = "created"
-    UPDATED = "updated"
-    UNCHANGED = "unchanged"
-    IGNORED = "ignored"
-    """The stored state, or its deletion, is newer."""
-    INCOMPLETE = "incomplete"
-    """A new video has no `user_id`."""
-
-
-def _digest(kind: str, key: str) -> str:
-    return digest(f"{kind}:{key}")
-
-
-def _erased_at(connection: Connection, records: Sequence[VideoRecord]) -> list[float]:
-    """When each record's video or user was last erased."""
-    digests = [(_digest("video", record.id), _digest("user", record.user_id or "")) for record in records]
-    wanted = among(connection, schema.erasures.c.digest, {one for pair in digests for one in pair})
-    erased = {row.digest: row.at for row in connection.execute(select(schema.erasures).where(wanted))}
-    return [max(erased.get(one, float("-inf")) for one in pair) for pair in digests]
 
 
 def erased_since(connection: Connection, user_id: str, moment: float) -> bool:
-    at: float | None = connection.scalar(_ERASED_AT, {"digest": _digest("user", user_id)})
-    return at is not None and at > moment
+    return erasures.times(connection, "user", [user_id])[user_id] > moment
 
 
-def _merged(record: VideoRecord, stored: StoredVideo | None, now: float) -> StoredVideo:
-    given = {name: value for name, value in record.__dict__.items() if value is not None and name != "media"}
-    given |= {name: given[name].timestamp() for name in ("published_at", "updated_at") if name in given}
-    return (stored or StoredVideo(record.id, "", [], now))._replace(**given)
-
-
-def put(
-    connection: Connection, records: Sequence[VideoRecord], import_began: float | None = None
-) -> list[Outcome]:
-    """Merge a batch of records into what is stored.
-
-    A record without `updated_at` is as new as its request, or as the start of its import.
-    """
+def put(connection: Connection, records: Sequence[VideoRecord], bulk: Bulk | None = None) -> list[Outcome]:
+    """Merge a batch of records into what is stored."""
     now = time.time()
     before = videos.find(connection, (record.id for record in records))
-    after: dict[str, StoredVideo] = {}
+    erased_videos = erasures.times(connection, "video", (record.id for record in records))
+    erased_users = erasures.times(connection, "user", (record.user_id or "" for record in records))
+    kept, after = dict(before), {}
     outcomes = []
-    for number, (record, erased_at) in enumerate(zip(records, _erased_at(connection, records), strict=True)):
-        stored = after.get(record.id) or before.get(record.id)
-        merged = _merged(record, stored, round(now + number * 1e-6, 6))  # undated videos keep their order
-        stated = record.updated_at.timestamp() if record.updated_at else import_began
-        if stated is not None and stated < max(erased_at, (stored and stored.updated_at) or erased_at):
-            outcomes.append(Outcome.IGNORED)
-        elif not merged.user_id:
-            outcomes.append(Outcome.INCOMPLETE)
-        elif merged == stored:
-            outcomes.append(Outcome.UNCHANGED)
-        else:
-            outcomes.append(Outcome.UPDATED if stored else Outcome.CREATED)
-            stamp = round(max(now, merged.updated_at or now), 6)
-            after[record.id] = merged if stated is not None else merged._replace(updated_at=stamp)
-    upsert(connection, schema.videos, [video._asdict() for video in after.values()])
+    for number, record in enumerate(records):
+        erased_at = max(erased_videos[record.id], erased_users[record.user_id or ""])
+        arrival = round(now + number * 1e-6, 6)  # undated videos keep their order
+        outcome, video = merge(record, kept.get(record.id), erased_at, arrival, bulk)
+        outcomes.append(outcome)
+        if video:
+            kept[record.id] = video
+            if outcome in (Outcome.CREATED, Outcome.UPDATED):
+                after[record.id] = video
+    upsert(connection, schema.videos, [v._asdict() for v in kept.values() if v != before.get(v.id)])
 
-    deferred = after.keys() - before.keys() if import_began is not None else set()
+    deferred = after.keys() - before.keys() if bulk else set()
     for kind, video_ids in ((Change.IMPORTED, deferred), (Change.VIDEOS, after.keys() - deferred)):
         if video_ids:
             changes.log(connection, kind, video_ids)
@@ -111,26 +70,18 @@ def _forget(connection: Connection, user_ids: Collection[str]) -> None:
         dues.note_withdrawal(connection)
 
 
-def _mark_erased(connection: Connection, kind: str, updated_at: Mapping[str, float | None]) -> None:
-    """An erasure is newer than what it erased, even if the platform's clock is ahead of this one."""
-    now = round(time.time(), 6)
-    rows = [
-        {"digest": _digest(kind, key), "at": max(now, (at or 0) + 1e-6)} for key, at in updated_at.items()
-    ]
-    upsert(connection, schema.erasures, rows)
-
-
 def erase_videos(connection: Connection, video_ids: Sequence[str]) -> int:
     """Returns how many were stored. The others are marked too: their creation may still be on its way."""
     erased = 0
     for batch in batches(video_ids):
         stored = videos.find(connection, batch).values()
         connection.execute(delete(schema.videos).where(schema.videos.c.id.in_(batch)))
-        held = suggestions.remove(connection, schema.suggestions.c.video_id.in_(batch))
+        held = [reel for video in stored for reel in suggestions.clear_drafts(connection, video)]
+        held += suggestions.remove(connection, schema.suggestions.c.video_id.in_(batch))
         reels.drop_unused(
             connection, [*held, *(reel for v in stored for reel in (v.reel_id, v.next_reel_id))]
         )
-        _mark_erased(connection, "video", dict.fromkeys(batch) | {v.id: v.updated_at for v in stored})
+        erasures.mark(connection, "video", dict.fromkeys(batch) | {v.id: v.updated_at for v in stored})
         _forget(connection, {video.user_id for video in stored})
         changes.log(connection, Change.VIDEOS, batch)
         erased += len(stored)
@@ -138,19 +89,20 @@ def erase_videos(connection: Connection, video_ids: Sequence[str]) -> int:
 
 
 def erase_user(connection: Connection, user_id: str) -> None:
+    suggestions.remove(connection, schema.suggestions.c.user_id == user_id)
     owned = select(schema.videos.c.id).where(schema.videos.c.user_id == user_id)
     erase_videos(connection, connection.scalars(owned).all())
     subscriptions = schema.subscriptions
-    followers = (
-        delete(subscriptions).where(subscriptions.c.channel_id == user_id).returning(subscriptions.c.user_id)
-    )
-    changes.log(connection, Change.SUBSCRIPTIONS, [user_id, *connection.scalars(followers)])
+    followed = subscriptions.c.channel_id == user_id
+    followers = connection.scalars(select(subscriptions.c.user_id).where(followed)).all()
+    connection.execute(delete(subscriptions).where(followed))
+    changes.log(connection, Change.SUBSCRIPTIONS, [user_id, *followers])
     for table in reversed(schema.metadata.sorted_tables):  # so that no table added later is overlooked
         if "user_id" in table.c and table not in (schema.reels, schema.jobs):
             connection.execute(delete(table).where(table.c.user_id == user_id))
     _erase_reels(connection, user_id)
     connection.execute(update(schema.jobs).where(schema.jobs.c.user_id == user_id).values(user_id=None))
-    _mark_erased(connection, "user", {user_id: None})
+    erasures.mark(connection, "user", {user_id: None})
     _forget(connection, [user_id])
 
 
@@ -162,9 +114,3 @@ def _erase_reels(connection: Connection, user_id: str) -> None:
     heir = select(schema.videos.c.user_id).where(or_(*held)).limit(1).scalar_subquery()
     connection.execute(update(schema.reels).where(theirs).values(user_id=func.coalesce(heir, user_id)))
     connection.execute(delete(schema.reels).where(theirs))
-
-
-def prune_erasures(connection: Connection) -> None:
-    connection.execute(
-        delete(schema.erasures).where(schema.erasures.c.at < time.time() - ERASURES_KEPT_SECONDS)
-    )

@@ -16,14 +16,17 @@ from tests.servers import ADMIN, Server, eventually
 SEEDED, PICTURED = 600, 12
 
 
+def _edit(chance: random.Random, video_id: str, at: int) -> dict[str, object]:
+    """All edits of a video agree on its visibility, since hiding applies in any order."""
+    visibility = invented_video(random.Random(video_id))["visibility"]
+    return invented_video(chance) | {"updated_at": 1_700_000_000 + at, "visibility": visibility}
+
+
 def _writes() -> list[tuple[str, str, dict | None]]:
     """Most contend for 150 videos. Each states its time, so every order must end in one state."""
     chance = random.Random(1)
     ids = [f"{kind}{number}" for kind in ("seed", "new") for number in range(PICTURED, PICTURED + 75)]
-    edits = [
-        ("PUT", f"/videos/{chance.choice(ids)}", invented_video(chance) | {"updated_at": 1_700_000_000 + at})
-        for at in range(450)
-    ]
+    edits = [("PUT", f"/videos/{(key := chance.choice(ids))}", _edit(chance, key, at)) for at in range(450)]
     deletions = [("DELETE", f"/videos/{video_id}", None) for video_id in [*chance.sample(ids, 40), "seed0"]]
     follows = [
         ("PUT", f"/users/{u}/subscriptions", {"channels": chance.sample(USERS, 4)}) for u in USERS[:20]

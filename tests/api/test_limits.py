@@ -3,8 +3,9 @@
 import pytest
 
 from app.api import gate
-from app.storage import users
+from app.storage import schema, suggestions, users
 from tests.calls import suggest, token_for
+from tests.stored import count, text_of
 
 
 @pytest.fixture
@@ -12,8 +13,8 @@ def site(either_site):
     return either_site
 
 
-def numbered(count):
-    return [f"t{number}" for number in range(count)]
+def numbered(most):
+    return [f"t{number}" for number in range(most)]
 
 
 def test_each_field_takes_its_limit_and_no_more(api):
@@ -64,3 +65,33 @@ def test_tags_that_swell_when_folded_are_bounded_together(api):
     swelling = [f"{number}{'ﷺ' * 490}" for number in range(60)]  # each folds to 8,820 characters and more
     assert api.put("/videos/v", json={"user_id": "u", "tags": swelling[:50]}).is_success
     assert "500,000" in api.put("/videos/v", json={"user_id": "u", "tags": swelling}).json()["detail"]
+
+
+def test_users_oldest_suggestions_make_room_for_new_ones(api, site, monkeypatch):
+    monkeypatch.setattr(suggestions, "MOST_BYTES", 300_000)
+    others = suggest(api, "other")["id"]
+    made = [suggest(api, "u", {"frames": b"picture"})["id"]]
+    made += [suggest(api, "u", captions="word " * 200_000)["id"] for _ in range(5)]
+    api.patch(f"/suggestions/{made[-1]}", json={"description": "word " * 20_000}).raise_for_status()
+    assert [api.get(f"/suggestions/{one}").status_code for one in made] == [404] * 3 + [200] * 3
+    assert api.get(f"/suggestions/{others}").is_success
+    assert len(text_of(site, schema.suggestions)) < 300_000
+    assert count(site, schema.reels) == 0
+
+
+@pytest.mark.parametrize("way", ["json", "chunks", "form", "multipart"])
+def test_token_that_repeats_refused_text_is_held_back(api, monkeypatch, way):
+    monkeypatch.setattr(gate, "PAUSE_SECONDS", 0)
+    text, token = "x" * 5_000_000, token_for(api, "u")
+
+    def send():
+        if way in ("form", "multipart"):
+            files = {"frames": b"picture"} if way == "multipart" else None
+            return api.post("/suggest", data={"title": text}, files=files, headers=token)
+        body, kind = f'{{"title": "{text}"}}'.encode(), {"Content-Type": "application/json"}
+        return api.patch(
+            "/suggestions/s", content=body if way == "json" else iter([body]), headers=token | kind
+        )
+
+    assert 429 in [send().status_code for _ in range(6)][3:]
+    assert api.post("/suggest", data={"title": "Rye"}, headers=token_for(api, "other")).is_success

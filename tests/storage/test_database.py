@@ -4,15 +4,18 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from pydantic import SecretStr
 from sqlalchemy import event, text
 
 from app.errors import Conflict
+from app.service import exporting, publishing, upkeep
 from app.service.site import open_site
 from app.storage import schema
 from app.storage.database import Database, Outage
 from app.storage.migrate import migrate
+from tests.calls import quiet
 from tests.servers import free_port
-from tests.stored import count, put
+from tests.stored import count, give_keyframe, put
 
 
 def test_migrations_make_the_tables_of_the_schema(database):
@@ -56,3 +59,26 @@ def test_unreachable_database_is_an_outage_that_hides_the_password():
     with pytest.raises(Outage, match="refused") as raised, database.read():
         pass
     assert "hunter2" not in str(raised.value)
+
+
+def live_and_erase(site, folder):
+    for number in range(8):
+        put(site, f"v{number}")
+        give_keyframe(site, f"v{number}")
+    exporting.export(site, folder / "backup.zip", quiet)
+    publishing.erase_user(site, "u")
+    upkeep.tidy(site)
+    assert count(site, schema.videos) == 0
+
+
+def test_site_works_behind_pgbouncer(settings, postgres, pgbouncer, tmp_path):
+    url = pgbouncer.url(postgres.new_database().rpartition("/")[2])
+    with open_site(settings.model_copy(update={"database_url": SecretStr(url)})) as site:
+        live_and_erase(site, tmp_path)
+
+
+def test_no_statement_needs_returning_which_sqlite_3_34_lacks(site, tmp_path):
+    statements = []
+    event.listen(site.database.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+    live_and_erase(site, tmp_path)
+    assert statements and not [one for one in statements if "RETURNING" in one]

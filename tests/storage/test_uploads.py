@@ -118,3 +118,29 @@ def test_other_users_of_the_machine_cannot_read_uploads_or_the_database(settings
     with open_site(settings.model_copy(update={"storage_url": str(tmp_path / "shared")})):
         private = [tmp_path / "shared" / "uploads", settings.data_dir / "reeltag.db"]
         assert [path.stat().st_mode & 0o007 for path in private] == [0, 0]
+
+
+def test_versioned_bucket_keeps_nothing_of_a_deleted_upload(bucket, s3, tmp_path):
+    s3.client.put_bucket_versioning(Bucket=bucket, VersioningConfiguration={"Status": "Enabled"})
+    store = Bucket(f"s3://{bucket}", tmp_path)
+    deleted, hidden, needed = (shared(store) for _ in range(3))
+
+    def kept():
+        listed = s3.client.list_object_versions(Bucket=bucket)
+        return {
+            one["Key"].removeprefix("uploads/")
+            for one in listed["Versions"] + listed.get("DeleteMarkers", [])
+        }
+
+    store.delete([deleted])
+    assert kept() == {hidden, needed}
+    s3.client.delete_object(Bucket=bucket, Key=f"uploads/{hidden}")
+    store.sweep([needed])
+    assert kept() == {needed}
+
+
+def test_no_request_carries_a_checksum_that_other_stores_refuse(bucket, tmp_path):
+    store, sent = Bucket(f"s3://{bucket}", tmp_path), set()
+    store._client.meta.events.register("before-send.s3", lambda request, **_: sent.update(request.headers))
+    read(store, shared(store), shared(store, bytes(9 << 20)))
+    assert sent and not [name for name in sent if "checksum" in name.lower() or "trailer" in name.lower()]
