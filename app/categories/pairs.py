@@ -8,7 +8,7 @@ from operator import or_
 from typing import NamedTuple
 
 from app.gallery.sighting import Link
-from app.vocabulary.guard import is_denied, is_harmless
+from app.vocabulary.guard import could_taunt, is_denied, is_harmless
 
 BEST = 10
 """Categories that count for each tag."""
@@ -58,11 +58,13 @@ def _ranked(found: list[Pair]) -> Ranked:
     frequency = sum(pair.frequency for pair in found)
     videos = [pair.video_id for pair in found if pair.video_id]
     link = Link(found[0].instance, found[0].category, sorted(videos) if len(videos) == len(found) else ())
+    # Anyone can write a description, so a name from there is vetted whole.
+    name = link.category if link.videos else link.category.rpartition(" ")[2]
     return Ranked(
         link,
         patterns.bit_count() ** 2 * frequency,
         2 * sum(pair.frequency for pair in found if pair.proper) > frequency,
-        bool(patterns & Pattern.TABLE) or is_harmless(link.category.rpartition(" ")[2]),
+        bool(patterns & Pattern.TABLE) or (is_harmless(name) and not (link.videos and could_taunt(name))),
     )
 
 

@@ -62,10 +62,11 @@ class Corpus:
         self.by_tag = CountedPostings(map(self._tag_keys, parts))
         self.public_by_tag = CountedPostings(map(self._public_tag_keys, parts))
         groups = self.owners.values[shared] % count
-        self.first_uses = CountedPostings(
-            self._first_of(self._tag_keys(shared[groups == group])) for group in range(count)
+        self.first_uses, self.first_spellings = (
+            CountedPostings(self._first_of(keys(shared[groups == group])) for group in range(count))
+            for keys in (self._tag_keys, self._spelling_keys)
         )
-        """For each tag, the first row of each uploader who has used it."""
+        """For each tag, and for each spelling, the first row of each uploader who has used it."""
 
     def put(self, videos: Sequence[Video]) -> None:
         """Add videos with distinct ids, replacing those that are already here."""
@@ -169,10 +170,12 @@ class Corpus:
         for postings, keys in keyed:
             (postings.add if appear else postings.remove)(keys(rows))
 
-        changed, others = self._tag_keys(rows), self._shared(self.rows_of_owners(owners))
-        rest = self._tag_keys(others[~among(others, rows)])
-        rest = rest[among(parts_of(rest)[0], parts_of(changed)[0])]
-        without, with_them = self._first_of(rest), self._first_of(np.concatenate([rest, changed]))
-        before, after = (without, with_them) if appear else (with_them, without)
-        self.first_uses.remove(before[~among(before, after)])
-        self.first_uses.add(after[~among(after, before)])
+        others = self._shared(self.rows_of_owners(owners))
+        others = others[~among(others, rows)]
+        for firsts, keys in ((self.first_uses, self._tag_keys), (self.first_spellings, self._spelling_keys)):
+            changed, rest = keys(rows), keys(others)
+            rest = rest[among(parts_of(rest)[0], parts_of(changed)[0])]
+            without, with_them = self._first_of(rest), self._first_of(np.concatenate([rest, changed]))
+            before, after = (without, with_them) if appear else (with_them, without)
+            firsts.remove(before[~among(before, after)])
+            firsts.add(after[~among(after, before)])

@@ -4,15 +4,17 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import chain, compress
+from itertools import chain, compress, starmap
 from typing import TypeVar
+from unicodedata import is_normalized
 
 import numpy as np
+import regex
 
 from app.arrays import Floats, Ints, Mask
 from app.corpus.corpus import Corpus
 from app.corpus.ids import Tally, among, contenders, distinct_ids, look_up, numbered, tally
-from app.corpus.postings import ALL_ROWS
+from app.corpus.postings import ALL_ROWS, keys_of, parts_of
 from app.corpus.video import Audience
 from app.text import hashes
 
@@ -20,7 +22,16 @@ COMMON = 3
 """Uploaders who must use a tag before videos of unstated visibility lend it to others."""
 _LONG_HISTORY = 500
 _WIDESPREAD = 200  # videos; a term that has more is counted without a look at each
+_ODD_CAPITALS = regex.compile(r"\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}|\p{Lu}{5}")
+_SARA_AM = str.maketrans("", "", "\u0e33\u0eb3")  # everyday Thai and Lao vowels, which NFKC splits
 T = TypeVar("T")
+
+
+def _may_spread(spelling: str, is_common: bool) -> bool:
+    """Whether others are shown it: never in fancy letters, and with odd capitals only if it is common."""
+    return is_normalized("NFKC", spelling.translate(_SARA_AM)) and (
+        is_common or not _ODD_CAPITALS.search(spelling)
+    )
 
 
 class View:
@@ -203,17 +214,18 @@ class View:
         again = self._shared(rows) & (self._owners[rows] == self._owners[self._without])
         return np.delete(self._left_out_tags, at[again])
 
-    def popular(self, most: int, prefix: str = "") -> tuple[Ints, Floats]:
-        """The site's most used tags that begin with a folded prefix, with the number of their videos."""
+    def popular(self, most: int, prefix: str = "", by_uploaders: bool = False) -> tuple[Ints, Floats]:
+        """The site's most used tags that begin with a folded prefix, with their videos or uploaders."""
         matching = self.lexicon.prefixes.starting_with(prefix) if prefix else np.arange(len(self.lexicon))
-        totals = self._corpus.by_tag.count(matching)  # never below what any view counts
+        postings = self._corpus.first_uses if by_uploaders else self._corpus.by_tag
+        totals = postings.count(matching)  # never below what any view counts
         shortlist = 2 * most
         while True:
             at = contenders(totals, shortlist)
-            tags, videos = matching[at], self.usage(matching[at])[0].astype(float)
-            if len(at) < shortlist or (videos >= totals[at].min()).sum() >= most:
-                best = self.best_tags(tags, videos, most)
-                return tags[best], videos[best]
+            tags, uses = matching[at], self.usage(matching[at])[by_uploaders].astype(float)
+            if len(at) < shortlist or (uses >= totals[at].min()).sum() >= most:
+                best = self.best_tags(tags, uses, most)
+                return tags[best], uses[best]
             shortlist *= 8
 
     def of_site(self, work_out: Callable[["View"], T]) -> T:
@@ -232,7 +244,7 @@ class View:
         return at[np.lexsort((self.lexicon.hashes(tags[at]), -scores[at]))[:most]]
 
     def spelled(self, tags: Sequence[str]) -> list[str | None]:
-        """The viewer's latest spelling of each folded tag, else the site's most common, else `None`."""
+        """The viewer's latest spelling of each folded tag, else that of most uploaders, else `None`."""
         ids = self.lexicon.ids(tags)
         used = self.own_uses(ids) > 0
         spellings = np.concatenate([self._site_spellings(ids[~used]), self._own_spellings(ids[used])])
@@ -244,11 +256,14 @@ class View:
     def _site_spellings(self, tags: Ints) -> Ints:
         """The most common last. A video that does not lend a tag does not lend its spelling either."""
         variants = np.fromiter(chain.from_iterable(map(self.lexicon.spellings, tags.tolist())), np.int64)
-        counts = self._corpus.by_spelling.count(variants, self._cut)
+        counts = self._corpus.first_spellings.count(variants, self._cut)
         rare = np.flatnonzero(self._all_uploaders(self.lexicon.tags_of(variants)) < COMMON)
         at, rows = self._corpus.by_spelling.rows(variants[rare], self._cut)
         public = self._shared(rows) & (self._audiences[rows] == Audience.PUBLIC)
-        counts[rare] = np.bincount(at[public], minlength=len(rare))
+        uses = distinct_ids(keys_of(at[public], self.owners(rows[public])))
+        counts[rare] = np.bincount(parts_of(uses)[0], minlength=len(rare))
+        spellings = zip(self.lexicon.names(variants), (counts >= COMMON).tolist(), strict=True)
+        counts *= np.fromiter(starmap(_may_spread, spellings), bool)
         return variants[self.best_tags(variants, counts.astype(float), len(variants))][::-1]
 
     def _own_spellings(self, tags: Ints) -> Ints:

@@ -53,5 +53,6 @@ def candidates(query: Query) -> Candidates:
             rows = np.fromiter(map(row_of.get, opinion.tags, repeat(-1)), np.int64)
             positions[rows, column] = np.arange(len(rows))
             scores[rows, column] = opinion.scores
-    kept = np.flatnonzero(may_offer(query, tags, ids := query.view.lexicon.ids(tags), positions[:-1] >= 0))
+    ids = query.view.lexicon.ids(tags)
+    kept = np.flatnonzero(may_offer(query, tags, ids, positions[:-1] >= 0, scores[:-1]))
     return Candidates([tags[at] for at in kept.tolist()], ids[kept], opinions, positions[kept], scores[kept])

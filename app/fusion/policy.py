@@ -6,12 +6,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from app.fusion.platforms import ACCEPTS, Platform
+from app.fusion.strangers import may_reach
 from app.signals.query import Query, Reason, Scored
 from app.signals.text import body_phrases, headline_phrases
 from app.tags import LONGEST_TAG, fold
-from app.text import ngrams, words
-
-_LONGEST_BLOCKED_PHRASE = 6
+from app.vocabulary.phrase_list import PhraseList
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class Policy:
     min_score: float = 0
     dismissed: frozenset[str] = frozenset()
     pinned: Mapping[str, str] = field(default_factory=dict)
-    blocked: frozenset[str] = frozenset()
+    blocked: PhraseList = field(default_factory=PhraseList)
     """Refused as tags, and as words or phrases inside tags."""
     closed_vocabulary: Mapping[str, str] = field(default_factory=dict)
     """If not empty, the only tags that are allowed."""
@@ -31,9 +30,7 @@ class Policy:
     def allows(self, tag: str) -> bool:
         if tag in self.dismissed or (self.closed_vocabulary and tag not in self.closed_vocabulary):
             return False
-        return not self.blocked or self.blocked.isdisjoint(
-            [tag, *ngrams(words(tag), _LONGEST_BLOCKED_PHRASE)]
-        )
+        return not self.blocked.is_in(tag)
 
     def accepts(self, spellings: Sequence[str]) -> bool:
         """Whether reeltag and the platform take the last of these tags on top of the others."""
@@ -65,7 +62,12 @@ def shown(query: Query, ranking: Scored, policy: Policy) -> list[Suggested]:
     ranked = zip(ranking.tags, ranking.scores.tolist(), range(len(ranking.tags)), strict=True)
     entries = [(tag, 1.0, -1) for tag in policy.pinned]
     entries += [entry for entry in ranked if entry[1] >= policy.min_score and entry[0] not in policy.pinned]
-    allowed = (entry for entry in entries if entry[0] not in chosen and policy.allows(entry[0]))
+
+    def is_allowed(tag: str) -> bool:
+        is_vouched_for = tag in policy.pinned or tag in policy.closed_vocabulary
+        return tag not in chosen and policy.allows(tag) and (is_vouched_for or may_reach(query, tag))
+
+    allowed = (entry for entry in entries if is_allowed(entry[0]))
 
     suggestions: list[Suggested] = []
     accepted = list(query.form.tags)

@@ -12,12 +12,13 @@ from app.categories.discovery import LEAST_TAGS, Category, is_broad_enough
 from app.categories.pairs import Pair, Repository, forms_of
 from app.corpus.view import View
 from app.errors import NotFound
-from app.fusion.policy import Policy
+from app.fusion.strangers import may_reach
 from app.gallery.sighting import Sighting
 from app.service.mirror import Mirror
 from app.service.site import Site
 from app.settings import Settings
 from app.signals.classifiers import categories_of, standing
+from app.signals.query import Query
 from app.storage import categories
 from app.storage.categories import Member
 from app.tags import fold
@@ -95,9 +96,10 @@ def of_upload(mirror: Mirror, sighting: Sighting) -> dict[str, float]:
     if not sighting.placed:
         return {}
     with mirror.current() as knowledge:
-        scores = categories_of(View(knowledge.corpus, ""), sighting.placed, LEAST_TAGS)
-        blocklist = Policy(blocked=knowledge.policy.blocked)
-    return {name: scores[name] for name in list(filter(blocklist.allows, scores))[:_MOST_FOR_AN_UPLOAD]}
+        query, blocked = Query(View(knowledge.corpus, ""), sighting=sighting), knowledge.policy.blocked
+        scores = categories_of(query.view, sighting.placed, LEAST_TAGS)
+        allowed = [name for name in scores if not blocked.is_in(name) and may_reach(query, name)]
+    return {name: scores[name] for name in allowed[:_MOST_FOR_AN_UPLOAD]}
 
 
 def browse(mirror: Mirror, name: str, most: int) -> tuple[Category, list[Member]]:

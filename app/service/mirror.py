@@ -18,6 +18,7 @@ from app.service.follower import Follower
 from app.storage import models, tag_lists, users, videos
 from app.storage.changes import Change, Changed
 from app.tags import distinct
+from app.vocabulary.phrase_list import PhraseList
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class Mirror(Follower[Knowledge]):
 
     def _policy(self, connection: Connection) -> Policy:
         return Policy(
-            blocked=frozenset(distinct(tag_lists.get(connection, "blocklist"))),
+            blocked=PhraseList(distinct(tag_lists.get(connection, "blocklist"))),
             closed_vocabulary=distinct(tag_lists.get(connection, "closed-vocabulary")),
             platform=self.site.settings.platform,
         )

@@ -9,10 +9,11 @@ from typing import Any
 from app.corpus.view import View
 from app.errors import InvalidInput, TooLarge
 from app.fusion.similar_users import standing_traits
+from app.fusion.strangers import may_complete
 from app.service.mirror import Mirror
 from app.service.site import Site
 from app.signals.history import recent
-from app.signals.query import Query
+from app.signals.query import Form, Query
 from app.signals.registry import SIGNALS
 from app.storage import reels, suggestions, users, videos
 from app.storage.users import Preference
@@ -93,13 +94,13 @@ def complete(mirror: Mirror, user_id: str, prefix: str, limit: int) -> list[Coun
         matching = view.lexicon.prefixes.starting_with(typed) if typed else view.own_tags.ids
         uses = view.own_uses(matching)
         best = view.best_tags(matching, uses, 3 * limit)
-        found: dict[str, Counted] = {}
-        for own, (ids, counts) in (
-            (True, (matching[best], uses[best])),
-            (False, view.popular(3 * limit, typed)),
-        ):
-            for tag, count in zip(view.lexicon.names(ids), counts.tolist(), strict=True):
-                found.setdefault(tag, Counted(tag, int(count), own))
+        own = zip(view.lexicon.names(matching[best]), uses[best].tolist(), strict=True)
+        found = {tag: Counted(tag, int(count)) for tag, count in own}
+        ids, _ = view.popular(3 * limit + 30, typed, by_uploaders=True)
+        others = dict(zip(view.lexicon.names(ids), view.usage(ids)[0].tolist(), strict=True))
+        fair = may_complete(Query(view, Form(title=prefix)), list(others))
+        for tag in others if policy.closed_vocabulary else fair:
+            found.setdefault(tag, Counted(tag, others[tag], own=False))
         for tag in islice(filter(policy.allows, knowledge.allowed_terms(typed)), 3 * limit):
             found.setdefault(tag, Counted(tag, 0, own=False))
         allowed = list(filter(policy.allows, found))[: 3 * limit]

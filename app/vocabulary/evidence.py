@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from app.arrays import Floats, Ints
+from app.arrays import Floats, Ints, Mask
 from app.gallery.sighting import Seen
 from app.vocabulary.background import correction
-from app.vocabulary.guard import could_taunt
+from app.vocabulary.guard import could_taunt, is_animal
 
 Embed: TypeAlias = Callable[[Sequence[str]], Floats]
 
@@ -20,7 +20,9 @@ SCENE_COSINE = 0.4
 SHARE_POWER, SHARE_POWER_STEP = 0.2, 0.05
 """A scene's share of the frames weighs on its tags, and on each later one more."""
 EVEN_ODDS = 4.2
-TAUNT_EVIDENCE = 4.5
+STRONG_EVIDENCE = 4.5
+SUBJECT_EVIDENCE = 2.9
+"""Below this, even the best text of a scene is a guess."""
 
 
 class Evidence(NamedTuple):
@@ -79,9 +81,16 @@ def chance(scores: Floats) -> Floats:
     return chances
 
 
-def is_safe(tag: str, score: float) -> bool:
-    """Whether this much evidence outweighs the harm of being wrong."""
-    return score >= TAUNT_EVIDENCE or not could_taunt(tag)
+def are_safe(tags: Sequence[str], scores: Floats) -> Mask:
+    """For a scene's best tags: whether their evidence outweighs the harm of being wrong.
+
+    A taunt needs strong evidence. So do animals, unless one is the subject, as a person may be instead.
+    """
+    animals, taunts = (np.fromiter(map(is_one, tags), bool) for is_one in (is_animal, could_taunt))
+    enough = np.clip(scores.max(initial=0), SUBJECT_EVIDENCE, STRONG_EVIDENCE)
+    doubtful = taunts | (animals & (scores[animals].max(initial=0) < enough))
+    safe: Mask = (scores >= STRONG_EVIDENCE) | ~doubtful
+    return safe
 
 
 def best(scores: Floats, count: int) -> Ints:

@@ -7,15 +7,15 @@ A term of several words counts only as a whole: "tom and jerry" does not let "to
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from app.tags import fold, unaccented
+from app.vocabulary.abuse import GUARD_LISTS, is_abusive
+from app.vocabulary.phrase_list import PhraseList
 from app.vocabulary.wordlist import STARTER_LISTS, read_lines, read_terms
 
 Phrase: TypeAlias = tuple[str, ...]
 
-_LISTS = Path(__file__).parent / "guard_lists"
 _LONGEST_TAG = 8  # words; a longer one is a sentence, whose sense its words do not settle
 _NUMBER = re.compile(r"[0-9]{1,4}(s|st|nd|rd|th|p|fps)?")
 _SEPARATORS = re.compile(r"[ \-:,.!?]+")
@@ -25,9 +25,10 @@ _APOSTROPHES = str.maketrans("", "", "'’")
 class _Lists(NamedTuple):
     terms: frozenset[str]
     allowed: frozenset[Phrase]
-    denied: frozenset[Phrase]
+    denied: PhraseList
     given_names: frozenset[Phrase]
-    taunts: frozenset[Phrase]
+    taunts: PhraseList
+    animals: frozenset[Phrase]
 
 
 def is_term(tag: str) -> bool:
@@ -42,17 +43,22 @@ def is_harmless(tag: str) -> bool:
     return 0 < len(words) <= _LONGEST_TAG and not is_denied(tag) and _made_of_allowed(words)
 
 
+@lru_cache(maxsize=1 << 16)
 def is_denied(tag: str) -> bool:
-    """Whether a folded tag holds a phrase that is known to be insulting or sensitive."""
-    words = _words(tag)
-    runs = (words[start:end] for end in range(len(words) + 1) for start in range(end))
-    return not _lists().denied.isdisjoint(runs)
+    """Whether a folded tag is abusive, or holds a phrase that is known to be a name or sensitive."""
+    return is_abusive(tag) or _lists().denied.is_in(tag.translate(_APOSTROPHES))
+
+
+@lru_cache(maxsize=1 << 16)
+def is_animal(tag: str) -> bool:
+    """Whether a tag is one of the starter terms on animals."""
+    return _words(fold(tag)) in _lists().animals
 
 
 @lru_cache(maxsize=1 << 16)
 def could_taunt(tag: str) -> bool:
     """Whether a tag would insult a person it was put on by mistake, as "pig" would."""
-    return any((word,) in _lists().taunts for word in _words(fold(tag)))
+    return _lists().taunts.is_in(fold(tag))
 
 
 def _made_of_allowed(words: Phrase) -> bool:
@@ -83,10 +89,13 @@ def _inflected(lines: list[str]) -> Iterator[Phrase]:
 @cache
 def _lists() -> _Lists:
     terms = [fold(term.tag) for term in read_terms(STARTER_LISTS)]
+    on_animals = read_terms(path for path in STARTER_LISTS if path.stem == "animals")
+    animals = ["animal", "pet", *(term.tag for term in on_animals)]
     return _Lists(
         terms=frozenset(terms),
-        allowed=frozenset(_inflected(terms + read_lines(_LISTS / "ordinary.txt"))),
-        denied=frozenset(_inflected(read_lines(_LISTS / "denied.txt"))),
-        given_names=frozenset(map(_words, read_lines(_LISTS / "given_names.txt"))),
-        taunts=frozenset(_inflected(read_lines(_LISTS / "taunts.txt"))),
+        allowed=frozenset(_inflected(terms + read_lines(GUARD_LISTS / "ordinary.txt"))),
+        denied=PhraseList(map(" ".join, _inflected(read_lines(GUARD_LISTS / "denied.txt")))),
+        given_names=frozenset(map(_words, read_lines(GUARD_LISTS / "given_names.txt"))),
+        taunts=PhraseList(map(" ".join, _inflected(read_lines(GUARD_LISTS / "taunts.txt")))),
+        animals=frozenset(form for form in _inflected(animals) if not form[-1].endswith("ing")),
     )

@@ -7,7 +7,7 @@ import numpy as np
 from app.arrays import Floats
 from app.gallery.sighting import Seen
 from app.vocabulary.background import background, correction
-from app.vocabulary.evidence import Embed, Evidence, best, chance, embed_prompts, is_safe, over_scenes
+from app.vocabulary.evidence import Embed, Evidence, are_safe, best, chance, embed_prompts, over_scenes
 
 
 def tag_vectors(tags: Sequence[str], embed: Embed, space: str | None = None) -> Floats:
@@ -32,7 +32,7 @@ def match_tags(
 
     def match(evidence: Evidence) -> Iterator[Seen]:
         top = best(evidence.scores, limit)
-        top = top[[is_safe(tags[index], evidence.scores[index]) for index in top]]
+        top = top[are_safe([tags[index] for index in top], evidence.scores[top])]
         names = (tags[index] for index in top.tolist())
         return map(Seen, names, chance(evidence.scores[top]).tolist(), evidence.keyframes[top].tolist())
 

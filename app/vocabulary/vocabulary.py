@@ -15,7 +15,7 @@ from app.errors import Conflict
 from app.gallery.sighting import Seen
 from app.tags import fold
 from app.vocabulary.background import correction
-from app.vocabulary.evidence import Evidence, best, chance, is_safe, over_scenes
+from app.vocabulary.evidence import Evidence, are_safe, best, chance, over_scenes
 from app.vocabulary.wordlist import Term
 
 SHIPPED = Path(__file__).parent / "starter.npz"
@@ -86,7 +86,7 @@ class Vocabulary:
         scores = self._with_broader(evidence.scores) + self._priors
         scores -= RIVALRY * (scores.max() - scores)
         rows = best(scores, CANDIDATES)
-        rows = rows[[is_safe(self.terms[row].tag, evidence.scores[row]) for row in rows]]
+        rows = rows[are_safe([self.terms[row].tag for row in rows], evidence.scores[rows])]
         return [
             Seen(self.terms[row].tag, strength, int(evidence.keyframes[row]))
             for row, strength in islice(self._varied(rows, scores[rows]), MAX_OF_A_SCENE)

@@ -103,4 +103,4 @@ def test_own_spelling_is_found_however_long_ago_it_was_used():
 def test_unstated_video_lends_a_spelling_only_with_its_tag():
     uploads = [("a", "Rare"), *[("b", "RaRe", {"audience": Audience.UNSTATED})] * 2]
     assert View(corpus_of(*uploads), "z").spelled(["rare"]) == ["Rare"]
-    assert View(corpus_of(*uploads, ("c", "rare")), "z").spelled(["rare"]) == ["RaRe"]
+    assert View(corpus_of(*uploads, ("c", "RaRe"), ("d", "RaRe")), "z").spelled(["rare"]) == ["RaRe"]

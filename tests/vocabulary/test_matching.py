@@ -135,3 +135,12 @@ def test_another_model_is_not_corrected_with_the_default_models_statistics(tmp_p
     (tmp_path / "own.txt").write_text("cat\ndog")
     other = build([tmp_path / "own.txt"], lambda prompts: np.eye(4)[: len(prompts)], "siglip:small")
     assert tags(other.match(np.array([[0, 0.1, 0.995, 0]]))) == ["dog"]
+
+
+@pytest.mark.parametrize("animal", ["horse", "dog", "animals"])
+def test_an_animal_beside_a_person_needs_strong_evidence(tmp_path, animal):
+    probes = tag_vectors(both := ["selfie", animal], embed)
+    for match in (own_list(tmp_path, f"selfie\n* {animal}").match, lambda f: match_tags(both, probes, f)):
+        for evidence, offered in (([4, 3.5], False), ([2, 2.5], False), ([6, 5], True), ([2, 3.5], True)):
+            frame = background().picture + np.linalg.pinv(probes) @ evidence
+            assert (animal in tags(match(frame[None]))) == offered, evidence
