@@ -58,13 +58,14 @@ def _ranked(found: list[Pair]) -> Ranked:
     frequency = sum(pair.frequency for pair in found)
     videos = [pair.video_id for pair in found if pair.video_id]
     link = Link(found[0].instance, found[0].category, sorted(videos) if len(videos) == len(found) else ())
-    # Anyone can write a description, so a name from there is vetted whole.
-    name = link.category if link.videos else link.category.rpartition(" ")[2]
+    before, _, head = link.category.rpartition(" ")
+    # Anyone can write a description, so a name from there must leave no room for a message.
+    is_doubtful = bool(link.videos) and (could_taunt(link.category) or " " in before)
     return Ranked(
         link,
         patterns.bit_count() ** 2 * frequency,
         2 * sum(pair.frequency for pair in found if pair.proper) > frequency,
-        bool(patterns & Pattern.TABLE) or (is_harmless(name) and not (link.videos and could_taunt(name))),
+        bool(patterns & Pattern.TABLE) or (is_harmless(head) and not is_doubtful),
     )
 
 

@@ -21,8 +21,8 @@ SHARE_POWER, SHARE_POWER_STEP = 0.2, 0.05
 """A scene's share of the frames weighs on its tags, and on each later one more."""
 EVEN_ODDS = 4.2
 STRONG_EVIDENCE = 4.5
-SUBJECT_EVIDENCE = 2.9
-"""Below this, even the best text of a scene is a guess."""
+SUBJECT_EVIDENCE = 3.5
+"""Below this, even the best text of a scene is a guess. Read off 145 thumbnails of 2021."""
 
 
 class Evidence(NamedTuple):

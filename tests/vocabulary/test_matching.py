@@ -122,7 +122,7 @@ def test_a_text_close_to_every_picture_gains_nothing_from_it():
     assert evidence.std(axis=0) == pytest.approx([1, 1], abs=0.15)
 
 
-@pytest.mark.parametrize(("tag", "offered_on_a_hint"), [("hippo", False), ("giraffe", True)])
+@pytest.mark.parametrize(("tag", "offered_on_a_hint"), [("hippo", False), ("giraffe", False), ("oboe", True)])
 def test_a_word_that_could_insult_needs_strong_evidence(tmp_path, tag, offered_on_a_hint):
     probe = tag_vectors([tag], embed)
     hint, proof = (background().picture + score * probe / np.sum(probe**2) for score in (3, 6))
@@ -141,6 +141,6 @@ def test_another_model_is_not_corrected_with_the_default_models_statistics(tmp_p
 def test_an_animal_beside_a_person_needs_strong_evidence(tmp_path, animal):
     probes = tag_vectors(both := ["selfie", animal], embed)
     for match in (own_list(tmp_path, f"selfie\n* {animal}").match, lambda f: match_tags(both, probes, f)):
-        for evidence, offered in (([4, 3.5], False), ([2, 2.5], False), ([6, 5], True), ([2, 3.5], True)):
+        for evidence, offered in (([4, 3.5], False), ([2, 2.5], False), ([6, 5], True), ([2, 4], True)):
             frame = background().picture + np.linalg.pinv(probes) @ evidence
             assert (animal in tags(match(frame[None]))) == offered, evidence
