@@ -71,7 +71,7 @@ class Tags(Record):
 
 
 def _started(job: Job, response: Response) -> JobReply:
-    response.headers["Location"] = f"/admin/jobs/{job.id}"
+    response.headers["Location"] = f"../admin/jobs/{job.id}"  # relative, so that it holds under a path prefix
     return JobReply.model_validate(job)
 
 

@@ -67,10 +67,11 @@ def _form_schema() -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}}
 
 
-def _reply(suggestion: Suggestion, response: Response) -> SuggestionReply:
+def _reply(suggestion: Suggestion, response: Response, root: str = "../") -> SuggestionReply:
+    """`root` leads from the route to the service's top, which a proxy may have put under a prefix."""
     if suggestion.running:
         response.status_code = 202
-        response.headers["Location"] = f"/suggestions/{suggestion.id}"
+        response.headers["Location"] = f"{root}suggestions/{suggestion.id}"
     tags = [SuggestedTag.of(entry) for entry in suggestion.tags]
     placed = [SuggestedCategory(name=name, score=round(score, 6)) for name, score in suggestion.categories]
     return SuggestionReply(id=suggestion.id, tags=tags, categories=placed, degraded=list(suggestion.degraded))
@@ -103,7 +104,7 @@ async def suggest(
     if suggestion.running:
         await request.app.state.waiting_room.wait_for(suggestion.id)
         suggestion = await run_in_threadpool(suggesting.result, mirror, suggestion.id, caller.user_id)
-    return _reply(suggestion, response)
+    return _reply(suggestion, response, root="./")
 
 
 @router.get("/suggestions/{id:text}", responses=_REPLIES)

@@ -32,13 +32,21 @@ def _listed_pairs(starter: bool, own: Path | None) -> list[Pair]:
     return sources.vocabulary_pairs([*(STARTER_LISTS if starter else ()), *filter(None, [own])])
 
 
-def repository_of(connection: Connection, settings: Settings, tags: Collection[str]) -> Repository:
-    """What is known of these tags: stored pairs, and the vocabulary's broader terms."""
+def repository_of(
+    connection: Connection, settings: Settings, tags: Collection[str], described: Sequence[Pair] | None = None
+) -> Repository:
+    """What is known of these tags: stored pairs, and the vocabulary's broader terms.
+
+    Pairs that are `described` stand in for the stored ones from descriptions.
+    """
     if not tags:
         return Repository()
     listed = _listed_pairs(settings.starter_vocabulary, settings.vocabulary)
     wanted = {form for tag in tags for form in forms_of(tag)}
-    found = [*categories.pairs_of(connection, wanted), *(pair for pair in listed if pair.instance in wanted)]
+    found = [
+        pair for pair in categories.pairs_of(connection, wanted) if described is None or not pair.video_id
+    ]
+    found += [pair for pair in (*(described or ()), *listed) if pair.instance in wanted]
     stored_sizes = categories.sizes_of(connection, {pair.category for pair in found})
     return Repository(found, Counter(stored_sizes) + Counter(pair.category for pair in listed))
 
@@ -60,7 +68,7 @@ def mine_file(site: Site, path: Path, known: Collection[str]) -> int:
     return _store(site, path, mine(sources.paragraphs_of(path), known))
 
 
-def mine_descriptions(site: Site, known: Collection[str]) -> int:
+def description_pairs(site: Site, known: Collection[str]) -> list[Pair]:
     """Of public videos. A block that an uploader pastes under every video counts once."""
     from app.categories.mining import mine
 
@@ -69,19 +77,24 @@ def mine_descriptions(site: Site, known: Collection[str]) -> int:
         for video_id, user_id, description in categories.public_descriptions(connection):
             for pair in mine(description.splitlines(), known):
                 found[user_id, pair.instance, pair.category] = pair._replace(video_id=video_id)
+    return list(found.values())
+
+
+def mine_descriptions(site: Site, known: Collection[str]) -> int:
+    found = description_pairs(site, known)
     with site.database.revise() as connection:
-        categories.replace_description_pairs(connection, list(found.values()))
-    return len({key[1:] for key in found})
+        categories.replace_description_pairs(connection, found)
+    return len({pair[:2] for pair in found})
 
 
 def queries_in(logs: Sequence[Path]) -> Iterator[str]:
     return (fold(line) for log in logs for line in sources.lines_of(log, errors="replace") if line.strip())
 
 
-def current(mirror: Mirror, name: str | None = None) -> list[Category]:
+def current(mirror: Mirror, name: str | None = None, version: int | None = None) -> list[Category]:
     """The categories, less the tags and pairs whose videos were deleted or hidden since training."""
     with mirror.site.database.read() as connection:
-        stored = categories.load(connection, name)
+        stored = categories.load(connection, name, version)
         tags = list({tag for category in stored for tag in category.tags})
         repository = repository_of(connection, mirror.site.settings, tags)
     with mirror.current() as knowledge:

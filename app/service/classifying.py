@@ -1,24 +1,26 @@
 """Training the classifiers and their categories, and holding them in a worker's memory."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from app.categories.discovery import LEAST_TAGS, best_videos, candidates, discover
+from app.categories.discovery import LEAST_TAGS, Category, best_videos, candidates, discover
+from app.categories.pairs import Pair
 from app.categories.recogniser import Recogniser, Recognisers
-from app.classifiers.bank import Bank
+from app.classifiers.bank import Bank, Classifier
 from app.classifiers.fitting import MOST_EXAMPLES, Course
 from app.classifiers.labels import LEAST_VIDEOS
 from app.classifiers.senses import Sense
 from app.corpus.video import Audience
 from app.corpus.view import COMMON
 from app.encoders.base import Space
-from app.errors import Conflict, Unavailable
+from app.errors import Unavailable
 from app.progress import Progress
-from app.service.categories import mine_descriptions, repository_of
+from app.service.categories import description_pairs, repository_of
 from app.service.follower import Follower
 from app.service.site import Site
 from app.settings import Settings
@@ -63,64 +65,111 @@ def for_replay(connection: Connection, settings: Settings) -> Recognisers | None
     return Recognisers(course, repository_of(connection, settings, phrases)) if phrases else None
 
 
-def known_instances(site: Site) -> set[str]:
+def known_instances(site: Site, learned: Sequence[Classifier] | None = None) -> set[str]:
     """What mining may take for an instance: tags of videos that are not private, and learned phrases."""
     with site.database.read() as connection:
         shared = (video for video in videos.in_time_order(connection) if video.audience >= Audience.UNSTATED)
         tags = {tag for video in shared for tag in video.tags}
-        return {*map(fold, tags), *(one.tag for one in classifiers.load(connection, _space(connection)))}
+        learned = learned or classifiers.load(connection, _space(connection))
+    return {*map(fold, tags), *(one.tag for one in learned)}
 
 
-def retrain(
-    site: Site, progress: Progress, may_commit: Callable[[Connection], bool] = bool, tags: Sequence[str] = ()
-) -> str:
-    """Train all classifiers, or only those of some `tags`, and discover categories. Says how it went."""
+class Discovered(NamedTuple):
+    found: Sequence[Category]
+    best: Mapping[str, Sequence[tuple[float, str]]]
+    message: str
+
+
+class Trained(NamedTuple):
+    """Classifiers with their categories, which serve only once they are stored."""
+
+    space: Space | None
+    kept: Sequence[Classifier]
+    described: Sequence[Pair] | None
+    discovered: Discovered
+    message: str
+
+    def store(self, connection: Connection, tags: Sequence[str] = ()) -> None:
+        """As the active model's. Call inside `Database.revise`."""
+        classifiers.save(connection, self.kept, self.space, tags)
+        if self.described is not None:
+            categories.replace_description_pairs(connection, self.described)
+        categories.replace(connection, self.discovered.found, self.discovered.best)
+
+
+def fit(site: Site, progress: Progress, tags: Sequence[str] = ()) -> Trained:
+    """All classifiers, or only those of some folded `tags`, and the categories that follow."""
     with site.database.read() as connection:
         space, course = _space(connection), _course(connection, site.settings)
-    tags, kept, tried = list(map(fold, tags)), [], set[str]()
+        others = [one for one in classifiers.load(connection, space) if one.tag not in tags] if tags else []
+    kept, tried, described = [], set[str](), None
     for sense in Sense if course.index.phrases else ():
         progress(f"Training classifiers on {sense}")
         fitted = course.fit(sense, only=tags or None)
         kept += fitted.kept
         tried |= fitted.errors.keys()
-    with site.database.revise() as connection:
-        if not may_commit(connection):
-            raise Conflict("The training outlasted its lease. Start it again.")
-        classifiers.save(connection, kept, space, tags)
     if kept and not tags:
         progress("Mining descriptions")
         with suppress(Unavailable):  # it needs the install extra
-            mine_descriptions(site, known_instances(site))
-    found = rediscover(site, progress, course)
-    if not tried:
-        return (
-            f"Too little data for classifiers: a tag needs {LEAST_VIDEOS} videos with media from {COMMON} "
-            f"uploaders, and as many without the tag. Videos with media that are not private: "
-            f"{len(course.examples):,}."
-        )
+            described = description_pairs(site, known_instances(site, kept))
+    progress("Discovering categories")
+    with site.database.read() as connection:
+        discovered = _discover(connection, site.settings, Bank([*others, *kept]), course, described)
     senses = ", ".join(f"{count:,} on {sense}" for sense, count in Counter(one.sense for one in kept).items())
     learned = f"{len({one.tag for one in kept}):,} of {len(tried):,} tags{f' ({senses})' if kept else ''}"
-    return f"Classifiers: kept {learned}. {found}"
+    message = (
+        f"Classifiers: kept {learned}. {discovered.message}"
+        if tried
+        else f"Too little data for classifiers: a tag needs {LEAST_VIDEOS} videos with media from {COMMON} "
+        f"uploaders, and as many without the tag. Videos with media that are not private: "
+        f"{len(course.examples):,}."
+    )
+    return Trained(space, kept, described, discovered, message)
 
 
-def rediscover(site: Site, progress: Progress, course: Course | None = None) -> str:
+def retrain(site: Site, progress: Progress, tags: Sequence[str] = ()) -> str:
+    """Replace the active model's classifiers, or only those of some `tags`. Says how it went."""
+    trained = fit(site, progress, tags := list(map(fold, tags)))
+    with site.database.revise() as connection:
+        trained.store(connection, tags)
+    return trained.message
+
+
+def rediscover(site: Site, progress: Progress) -> str:
     """Bring the categories in line with the stored classifiers and pairs. Says how it went."""
     progress("Discovering categories")
     with site.database.read() as connection:
-        bank = Bank(classifiers.load(connection, space := _space(connection)))
-        repository = repository_of(connection, site.settings, bank.tags)
-        found = discover(bank, repository, (course or _course(connection, site.settings)).examples)
-        public = (
-            classifiers.public_examples(connection, space, site.settings.descriptor) if found else iter(())
-        )
-        best = best_videos(bank, found, public, BROWSED)
+        bank = Bank(classifiers.load(connection, _space(connection)))
+        found, best, message = _discover(connection, site.settings, bank, _course(connection, site.settings))
     with site.database.revise() as connection:
         categories.replace(connection, found, best)
+    return message
+
+
+def _discover(
+    connection: Connection,
+    settings: Settings,
+    bank: Bank,
+    course: Course,
+    described: Sequence[Pair] | None = None,
+) -> Discovered:
     if not bank.tags:
-        return "No categories: they need classifiers, which `reeltag train` fits to videos with media."
-    if not (possible := candidates(bank.tags, repository)):
-        return (
-            f"No categories: none has {LEAST_TAGS} tags with a classifier. "
-            "`reeltag categories mine` and `reeltag categories load` add is-a pairs."
+        return Discovered(
+            [], {}, "No categories: they need classifiers, which `reeltag train` fits to videos with media."
         )
-    return f"Categories: kept {len(found):,} of {len(possible):,}."
+    repository = repository_of(connection, settings, bank.tags, described)
+    if not (possible := candidates(bank.tags, repository)):
+        return Discovered(
+            [],
+            {},
+            f"No categories: none has {LEAST_TAGS} tags with a classifier. "
+            "`reeltag categories mine` and `reeltag categories load` add is-a pairs.",
+        )
+    found = discover(bank, repository, course.examples)
+    public = (
+        classifiers.public_examples(connection, _space(connection), settings.descriptor)
+        if found
+        else iter(())
+    )
+    best = best_videos(bank, found, public, BROWSED)
+    return Discovered(found, best, f"Categories: kept {len(found):,} of {len(possible):,}.")

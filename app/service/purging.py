@@ -19,7 +19,7 @@ from app.service.categories import current
 from app.service.mirror import Mirror
 from app.service.site import Site
 from app.signals.classifiers import holds, standing
-from app.storage import categories, classifiers, spaces, suggestions, users
+from app.storage import categories, classifiers, models, spaces, suggestions, users
 from app.storage.suggestions import StoredSuggestion
 from app.tags import fold
 
@@ -61,8 +61,13 @@ def _purge_learned(mirror: Mirror) -> None:
     with mirror.site.database.read() as connection:
         active = spaces.find(connection)
         embedded = spaces.embedded_tags(connection, active.space)[0] if active else []
-        labels, discovered = classifiers.labels(connection), categories.load(connection)
-    left = {category.name: category.tags for category in current(mirror)}
+        labels = classifiers.labels(connection)
+        discovered = {
+            one.version: categories.load(connection, None, one.version) for one in models.versions(connection)
+        }
+    left = {
+        (version, name): tags for version in discovered for name, tags, _ in current(mirror, None, version)
+    }
     with mirror.current() as knowledge:
         view = View(knowledge.corpus, "")
         rare, fallen = set(embedded) - view.common(embedded), set(labels) - standing(view, labels)
@@ -70,10 +75,11 @@ def _purge_learned(mirror: Mirror) -> None:
         if active and rare:
             spaces.change_embedded_tags(connection, active.space, {}, rare)
         if fallen:
-            classifiers.save(connection, [], None, list(fallen))
-        for name, tags, _ in discovered:
-            if left.get(name) != tags:
-                categories.narrow(connection, name, left.get(name, []))
+            classifiers.remove(connection, fallen)
+        for version, stored in discovered.items():
+            for name, tags, _ in stored:
+                if (kept := left.get((version, name), [])) != tags:
+                    categories.narrow(connection, version, name, kept)
 
 
 def _purge_suggestions(mirror: Mirror) -> None:

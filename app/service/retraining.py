@@ -61,8 +61,11 @@ def retrain(
     with site.database.read() as connection:
         began = changes.position(connection).revision
         current, size = models.active(connection), videos.count(connection)
+        has_classifiers = bool(classifiers.labels(connection, active=True))
     archive = load_archive(site, progress, refresh=True)
     outcome = train(archive, current, site.settings.lanes, progress)
+    rejected = outcome.checked and not outcome.model
+    trained = None if rejected else classifying.fit(site, progress)
     report: dict[str, Any] = {
         "message": outcome.message,
         "version": None,
@@ -70,10 +73,11 @@ def retrain(
         "fitted": outcome.fitted,
         "checked": outcome.checked,
         "figures": outcome.figures,
-        "classifiers": classifying.retrain(site, progress, may_commit),
+        "classifiers": trained.message if trained else "The classifiers and categories stay too.",
     }
-    if outcome.model is None:
+    if not trained or not (outcome.model or trained.kept or has_classifiers):
         return report
+    model = outcome.model or current  # classifiers need fewer videos than the ranker
     with site.database.revise() as connection:
         position = changes.position(connection)
         since = changes.between(connection, began, position.revision, [Change.MODEL, Change.FORGOTTEN])
@@ -82,9 +86,11 @@ def retrain(
         if Change.MODEL in since:
             return report | {"message": "Another model was switched to during this training, and it stays."}
         forgotten = since.get(Change.FORGOTTEN, set())
-        uploaders = {user: known for user, known in outcome.model.uploaders.items() if user not in forgotten}
-        version = models.add(connection, replace(outcome.model, uploaders=uploaders), report)
-    return report | {"version": version, "message": f"{outcome.message} It serves as version {version}."}
+        uploaders = {user: known for user, known in model.uploaders.items() if user not in forgotten}
+        version = models.add(connection, replace(model, uploaders=uploaders), report)
+        trained.store(connection)
+    serves = "It serves" if outcome.model else "With the new classifiers, it serves"
+    return report | {"version": version, "message": f"{outcome.message} {serves} as version {version}."}
 
 
 def is_due(site: Site) -> bool:

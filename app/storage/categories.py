@@ -13,6 +13,7 @@ from app.storage import changes
 from app.storage.changes import Change
 from app.storage.database import upsert
 from app.storage.keys import fits_index
+from app.storage.models import ACTIVE_VERSION
 from app.storage.schema import categories, category_videos, pairs, reels, videos
 
 _PUBLIC = videos.c.visibility == "public"
@@ -88,12 +89,13 @@ def sizes_of(connection: Connection, names: Collection[str]) -> dict[str, int]:
 def replace(
     connection: Connection, found: Sequence[Category], best: Mapping[str, Sequence[tuple[float, str]]]
 ) -> None:
-    """Call inside `Database.revise`."""
-    connection.execute(delete(categories))
-    upsert(connection, categories, [category._asdict() for category in found])
+    """Those of the active model. Call inside `Database.revise`."""
+    version = connection.scalar(select(ACTIVE_VERSION))
+    connection.execute(delete(categories).filter_by(version=version))
+    upsert(connection, categories, [category._asdict() | {"version": version} for category in found])
     public = _still_public(connection, (video_id for scored in best.values() for _, video_id in scored))
     rows = [
-        {"category": name, "video_id": video_id, "score": score}
+        {"version": version, "category": name, "video_id": video_id, "score": score}
         for name, scored in best.items()
         for score, video_id in scored
         if video_id in public
@@ -102,15 +104,17 @@ def replace(
     changes.log(connection, Change.CLASSIFIERS)
 
 
-def narrow(connection: Connection, name: str, tags: Sequence[str]) -> None:
+def narrow(connection: Connection, version: int, name: str, tags: Sequence[str]) -> None:
     """Leave a category only these tags. With none, it goes. Call inside `Database.revise`."""
     statement = update(categories).values(tags=tags) if tags else delete(categories)
-    connection.execute(statement.filter_by(name=name))
+    connection.execute(statement.filter_by(version=version, name=name))
     changes.log(connection, Change.CLASSIFIERS)
 
 
-def load(connection: Connection, name: str | None = None) -> list[Category]:
-    query = select(categories).order_by(categories.c.disagreement, categories.c.name)
+def load(connection: Connection, name: str | None = None, version: int | None = None) -> list[Category]:
+    """Of a model version, by default the active one."""
+    query = select(*categories.c[Category._fields]).order_by(categories.c.disagreement, categories.c.name)
+    query = query.where(categories.c.version == (ACTIVE_VERSION if version is None else version))
     return [Category(*row) for row in connection.execute(query.filter_by(name=name) if name else query)]
 
 
@@ -119,7 +123,7 @@ def members(connection: Connection, name: str, most: int) -> list[Member]:
         select(*videos.c["id", "user_id", "title"], category_videos.c.score, reels.c.seconds)
         .join_from(category_videos, videos)
         .join(reels, reels.c.id == videos.c.reel_id)
-        .where(category_videos.c.category == name, _PUBLIC)
+        .where(category_videos.c.version == ACTIVE_VERSION, category_videos.c.category == name, _PUBLIC)
     )
     ranked = query.order_by(category_videos.c.score.desc(), videos.c.id).limit(most)
     return [Member._make(row) for row in connection.execute(ranked)]

@@ -1,6 +1,6 @@
 """The classifiers, and what they are trained on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from app.storage import changes, reels
 from app.storage.changes import Change
 from app.storage.database import among, upsert
 from app.storage.keys import fits_index
+from app.storage.models import ACTIVE_VERSION
 from app.storage.schema import classifiers, codebooks, summaries, vectors, videos
 
 _PUBLIC = videos.c.visibility == "public"
@@ -71,30 +72,41 @@ def public_examples(connection: Connection, space: Space | None, descriptors: bo
 
 
 def load(connection: Connection, space: Space | None) -> list[Classifier]:
-    """Without those that read another encoder's vectors."""
+    """The active model's, without those that read another encoder's vectors."""
     usable = classifiers.c.space.is_(None) | (classifiers.c.space == (space.name if space else ""))
     return [
         Classifier(
             Sense(row.sense), row.tag, np.frombuffer(row.parameters, "<f4").reshape(FOLDS, -1), **row.figures
         )
-        for row in connection.execute(select(classifiers).where(usable))
+        for row in connection.execute(
+            select(classifiers).where(classifiers.c.version == ACTIVE_VERSION, usable)
+        )
     ]
 
 
-def labels(connection: Connection) -> Sequence[str]:
-    return connection.scalars(select(classifiers.c.tag).distinct()).all()
+def labels(connection: Connection, active: bool = False) -> Sequence[str]:
+    """Of every kept model, or only of the `active` one."""
+    query = select(classifiers.c.tag).distinct()
+    return connection.scalars(query.where(classifiers.c.version == ACTIVE_VERSION) if active else query).all()
+
+
+def remove(connection: Connection, tags: Collection[str]) -> None:
+    """From every kept model. Call inside `Database.revise`."""
+    connection.execute(delete(classifiers).where(among(connection, classifiers.c.tag, tags)))
+    changes.log(connection, Change.CLASSIFIERS)
 
 
 def save(
     connection: Connection, fitted: Sequence[Classifier], space: Space | None, tags: Sequence[str]
 ) -> None:
-    """Replace the classifiers of these tags, or all if there are none. Call inside `Database.revise`."""
-    connection.execute(
-        delete(classifiers).where(among(connection, classifiers.c.tag, tags)) if tags else delete(classifiers)
-    )
+    """Replace the active model's classifiers of these tags, or all. Call inside `Database.revise`."""
+    version = connection.scalar(select(ACTIVE_VERSION))
+    replaced = delete(classifiers).filter_by(version=version)
+    connection.execute(replaced.where(among(connection, classifiers.c.tag, tags)) if tags else replaced)
     for batch in batches(fitted, 200):
         rows = [
             {
+                "version": version,
                 "sense": one.sense.value,
                 "tag": one.tag,
                 "space": space.name if space and one.sense in _SEEING else None,

@@ -122,8 +122,8 @@ def claim(connection: Connection, queue: Queue) -> Job | None:
 
 def change(connection: Connection, job: Job, **columns: Any) -> bool:
     """Change a claimed job. False if another attempt has taken it over, or has ended it."""
-    held = jobs.c.id == job.id, jobs.c.attempts == job.attempts, jobs.c.status == "running"
-    return bool(connection.execute(update(jobs).where(*held).values(columns)).rowcount)
+    held = update(jobs).filter_by(id=job.id, kind=job.kind, attempts=job.attempts, status="running")
+    return bool(connection.execute(held.values(columns)).rowcount)
 
 
 def renew(connection: Connection, held: Collection[Job]) -> None:

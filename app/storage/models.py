@@ -1,4 +1,4 @@
-"""Model versions. Version 0 is the shipped model, and has no row."""
+"""Model versions, each with its classifiers and categories. Version 0 is the shipped one, and has no row."""
 
 import time
 from typing import Any, NamedTuple
@@ -16,9 +16,10 @@ from app.fusion.trees import Trees
 from app.signals.registry import SIGNALS
 from app.storage import changes
 from app.storage.changes import Change
-from app.storage.schema import model_users, models
+from app.storage.schema import categories, classifiers, model_users, models
 
 KEPT_VERSIONS = 5
+ACTIVE_VERSION = func.coalesce(select(models.c.version).where(models.c.active).scalar_subquery(), 0)
 
 
 class Version(NamedTuple):
@@ -85,7 +86,8 @@ def add(connection: Connection, model: Model, report: dict[str, Any]) -> int:
         rows = [{"version": version, "user_id": user, "data": _packed(uploader)} for user, uploader in batch]
         connection.execute(insert(model_users), rows)
     activate(connection, version)
-    connection.execute(delete(models).where(models.c.version <= version - KEPT_VERSIONS))
+    for table in (models, classifiers, categories):
+        connection.execute(delete(table).where(table.c.version <= version - KEPT_VERSIONS))
     return version
 
 
@@ -94,6 +96,7 @@ def activate(connection: Connection, version: int) -> None:
         raise NotFound(f"There is no model version {version}. GET /admin/models lists those that are kept.")
     connection.execute(update(models).values(active=models.c.version == version))
     changes.log(connection, Change.MODEL)
+    changes.log(connection, Change.CLASSIFIERS)
 
 
 def versions(connection: Connection) -> list[Version]:
@@ -119,5 +122,5 @@ def active(connection: Connection) -> Model:
         Trees(stored["trees"]) if stored["trees"] else None,
         stored["ranker_is_personal"],
         stored["offsets"],
-        stored["fitted_until"],
+        -np.inf if stored["fitted_until"] is None else stored["fitted_until"],  # JSON has no infinity
     )

@@ -9,6 +9,7 @@ from sqlalchemy import (
     Column,
     Double,
     ForeignKey,
+    ForeignKeyConstraint,
     Index,
     Integer,
     LargeBinary,
@@ -17,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-VERSION = "0003"
+VERSION = "0004"
 """The newest migration."""
 
 metadata = MetaData()
@@ -31,6 +32,10 @@ def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
 
 def _part_of(name: str, whole: str) -> Column[Any]:
     return Column(name, ForeignKey(whole, ondelete="CASCADE"), primary_key=True)
+
+
+def _model_version() -> Column[Any]:
+    return Column("version", Integer, primary_key=True, autoincrement=False)
 
 
 state = Table(
@@ -187,7 +192,7 @@ tag_lists = Table(
 models = Table(
     "models",
     metadata,
-    Column("version", Integer, primary_key=True, autoincrement=False),
+    _model_version(),
     _required("created_at", Double),
     _required("active", Boolean),
     _required("report", _Json),
@@ -220,6 +225,7 @@ codebooks = Table(
 classifiers = Table(
     "classifiers",
     metadata,
+    _model_version(),
     Column("sense", _Key, primary_key=True),
     Column("tag", _Key, primary_key=True),
     Column("space", _Key),  # of the keyframe vectors that it reads, if it reads any
@@ -242,6 +248,7 @@ pairs = Table(  # an instance is a member of a category
 categories = Table(
     "categories",
     metadata,
+    _model_version(),
     Column("name", _Key, primary_key=True),
     _required("tags", _Json),
     _required("disagreement", Double),
@@ -250,9 +257,13 @@ categories = Table(
 category_videos = Table(
     "category_videos",
     metadata,
-    _part_of("category", "categories.name"),
+    _model_version(),
+    Column("category", _Key, primary_key=True),
     Column("video_id", ForeignKey("videos.id", ondelete="CASCADE"), primary_key=True, index=True),
     _required("score", Double),
+    ForeignKeyConstraint(
+        ["version", "category"], ["categories.version", "categories.name"], ondelete="CASCADE"
+    ),
 )
 
 jobs = Table(

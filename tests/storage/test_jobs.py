@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from app.service import describing
 from app.storage import jobs
 from app.storage.jobs import Job, Queue
 from tests.stored import claim, travel
@@ -88,3 +89,13 @@ def test_worker_counts_until_it_retires(database):
         assert jobs.live_workers(connection) == 1
         jobs.retire(connection, "w")
         assert jobs.live_workers(connection) == 0
+
+
+def test_stale_attempt_cannot_end_the_job_that_its_row_has_become(site):
+    enqueue(site, "job")
+    change(site, stale := claim(site), lease_until=1)
+    with site.database.write() as connection:
+        assert describing.follow_up(connection, jobs.claim(connection, Queue.MEDIA))
+    assert (next_job := claim(site)).attempts == stale.attempts
+    assert not change(site, stale, status="failed")
+    assert change(site, next_job, status="done")

@@ -8,15 +8,18 @@ import pytest
 
 from app.errors import Conflict
 from app.fusion.model import Model
-from app.service import administering, publishing, retraining
+from app.service import administering, categories, classifying, publishing, purging, retraining
 from app.service.evaluating import import_files
-from app.storage import models
+from app.storage import categories as stored_categories
+from app.storage import classifiers, models, schema
 from app.training import train as training
 from app.training.fitting import weighted_rounds
 from app.training.replay import replay
+from tests import topics
 from tests.calls import names, quiet, suggest
 from tests.corpora import tagging_log, write_log
 from tests.servers import ADMIN, COMMAND, Server, environment, eventually, reeltag
+from tests.stored import put, text_of
 
 
 @pytest.fixture
@@ -60,7 +63,7 @@ def test_weights_that_feed_the_trees_are_fitted_to_older_uploads_alone(filled):
     assert not same[-1]
 
 
-def test_worse_model_is_not_switched_to(filled, monkeypatch):
+def test_trees_that_check_worse_are_left_out(filled, monkeypatch):
     archive = retraining.load_archive(filled, quiet)
     boosted = training.Examples.boosted
 
@@ -70,9 +73,76 @@ def test_worse_model_is_not_switched_to(filled, monkeypatch):
 
     monkeypatch.setattr(training, "_LEAST_FOR_TREES", 1)
     monkeypatch.setattr(training.Examples, "boosted", fitted_to_wrong_answers)
-    outcome = training.train(archive, Model(), 1, quiet)
-    assert outcome.model is None or outcome.model.trees is None
-    assert outcome.model is None or outcome.figures["ranker"]["new"] >= outcome.figures["ranker"]["current"]
+    assert training.train(archive, Model(), 1, quiet).model.trees is None
+
+
+@pytest.fixture
+def own_vectors(monkeypatch):
+    """Training keeps the vectors that `topics` gives."""
+    monkeypatch.setattr(retraining.encoding, "align", lambda *_: None)
+
+
+@pytest.fixture
+def outdated(site, own_vectors):
+    """Version 1 has classifiers and a category. A new one would lack both for the boats."""
+    topics.fill(site)
+    (table := site.settings.data_dir / "pairs.csv").write_text(
+        "".join(f"{t},boats\n" for t in topics.TOPICS[1])
+    )
+    categories.load_pairs(site, table)
+    assert retraining.retrain(site, quiet)["version"] == 1
+    assert "dhow" in served(site)[1] and served(site)[2]
+    for number in range(1, 60, 4):
+        put(site, f"v{number}", f"u{number}", [*topics.TOPICS[1][:4], "sailing"])
+    return site
+
+
+def served(site):
+    with site.database.read() as connection:
+        found = stored_categories.load(connection)
+        return (
+            next(one.version for one in models.versions(connection) if one.active),
+            {one.tag: one.parameters.tobytes() for one in classifiers.load(connection, topics.SPACE)},
+            [(one, stored_categories.members(connection, one.name, 100)) for one in found],
+        )
+
+
+def test_worse_model_is_not_switched_to(outdated, monkeypatch):
+    def worse_unless_current(models, *_):
+        return [0.5 if model is current else 0.4 for model in models]
+
+    before, current = served(outdated), active(outdated)
+    monkeypatch.setattr(retraining.models, "active", lambda _: current)
+    monkeypatch.setattr(training, "_ranker_precisions", worse_unless_current)
+    report = retraining.retrain(outdated, quiet)
+    assert report["message"].startswith("The current model stays: the new one scored 0.4000 against 0.5000")
+    assert served(outdated) == before
+
+
+def test_nothing_serves_before_the_switch_and_a_rollback_restores_all(outdated):
+    before, meanwhile, serving = served(outdated), [], classifying.Learned(outdated)
+    assert retraining.retrain(outdated, lambda _: meanwhile.append(served(outdated)))["version"] == 2
+    assert all(state == before for state in meanwhile)
+    _, fitted, found = served(outdated)
+    assert ("sailing" in fitted, "dhow" in fitted, found) == (True, False, [])
+    second = serving.latest()
+    administering.activate(outdated, 1)
+    assert served(outdated) == before
+    assert serving.latest() is not second
+
+
+def test_purge_reaches_the_classifiers_of_every_kept_version(outdated):
+    retraining.retrain(outdated, quiet)
+    purging.purge(outdated, quiet)
+    assert "dhow" not in text_of(outdated, schema.classifiers, schema.categories)
+
+
+def test_classifiers_of_a_site_too_small_for_the_ranker_are_a_version(site, own_vectors):
+    topics.fill(site, 40)
+    assert [retraining.retrain(site, quiet)["version"] for _ in range(2)] == [1, 2]
+    assert "pottery" in served(site)[1]
+    administering.activate(site, 0)
+    assert served(site) == (0, {}, [])
 
 
 def test_erased_user_leaves_every_version_even_during_a_training(filled):
@@ -98,10 +168,12 @@ def test_of_two_trainings_at_once_the_first_to_finish_stays(filled):
     assert [version.version for version in administering.versions(filled) if version.active] == [1]
 
 
-def test_training_that_lost_its_lease_changes_nothing(filled):
-    with pytest.raises(Conflict):
-        retraining.retrain(filled, quiet, lambda connection: False)
-    assert len(administering.versions(filled)) == 1
+def test_training_that_lost_its_lease_changes_nothing(outdated):
+    steps, before = [], served(outdated)
+    with pytest.raises(Conflict, match="outlasted its lease"):
+        retraining.retrain(outdated, steps.append, lambda connection: False)
+    assert steps[-1] == "Discovering categories"
+    assert served(outdated) == before
 
 
 def test_training_is_due_as_data_accumulates(filled, monkeypatch):

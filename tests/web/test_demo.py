@@ -73,3 +73,19 @@ def test_api_reference_needs_no_other_host(page, service):
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text('"ok"')
+
+
+def test_api_reference_stays_under_a_path_prefix(page, service):
+    def proxy(route):
+        asked.append(route.request.url)
+        route.fulfill(response=route.fetch(url=route.request.url.replace("/tagging/", "/")))
+
+    asked = []
+    page.route(f"{service.url}/**", proxy)
+    page.goto(f"{service.url}/tagging/docs")
+    page.get_by_text("/healthz", exact=True).click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+    expect(page.locator(".live-responses-table")).to_contain_text('"ok"')
+    assert asked[-1] == f"{service.url}/tagging/healthz"
+    assert all(url.startswith(f"{service.url}/tagging/") for url in asked)
