@@ -11,6 +11,7 @@ import webvtt
 _TIMING = re.compile(r"^[ \t]*(?P<hours>\d+:)?\d\d?:\d\d?(?P<decimal>[.,])\d+[ \t]*-->", re.M)
 _SPACES_AFTER_CUE = re.compile(r"^(?!.*-->)(.*\n)[ \t]+$", re.M)
 """WebVTT would take such a line for text, and with it the next cue's number."""
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b]")
 _TAG = re.compile(r"</?[A-Za-z\d][^<>\n]*>")
 _ESCAPE = re.compile(r"\\[Nnh]")
 _NOT_SPEECH = re.compile(
@@ -46,7 +47,7 @@ def plain_text(cues: Iterable[Cue]) -> str:
 
 
 def _cues_as_written(text: str) -> Iterator[Cue]:
-    text = "\n".join(text.lstrip("\ufeff \t\r\n").splitlines())
+    text = "\n".join(_CONTROL.sub("", text).lstrip("\ufeff \t\r\n").splitlines())
     timing = _TIMING.search(text)
     has_header = text.startswith("WEBVTT")
     if timing and timing["hours"] and (timing["decimal"] == "," or not has_header):

@@ -53,6 +53,7 @@ SAVED = {
     "on Windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     "after blank lines": lambda text: "\n\n" + text,
     "with spaces at line ends": lambda text: text.replace("\n", " \n"),
+    "with control codes": lambda text: text.replace("oak", "\x1b[32moak\x1b[0m\0"),
     "without a header": lambda text: text.removeprefix("WEBVTT\n\n"),
 }
 
