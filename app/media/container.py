@@ -4,8 +4,10 @@ import io
 import math
 import re
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from av.container import InputContainer
 from av.stream import Discard, Disposition, Stream
 
 from app.errors import TooLarge, UnreadableMedia
+from app.media import mp4
 from app.media.limits import MAX_PIXELS
 
 # Only formats that hold their own media. FFmpeg would open whatever a playlist names.
@@ -34,6 +37,10 @@ PLAYLIST = re.compile(rb"#EXTM3U|ffconcat|\[playlist\]|<(MPD|asx|smil|playlist)\
 OVERSIZED = re.compile(
     r"exceeds specified max pixel count|size \d+x\d+ exceeds limit|size [1-9]\d*x[1-9]\d* is invalid"
 )
+COUNTED_PACKETS = 300
+"""From the start of a file with several picture streams, to tell which of them move."""
+STILL_SHARE = 1 / 8
+"""A stream with fewer frames than this share of another's is a poster or a row of previews."""
 
 
 class MediaFile(io.FileIO):
@@ -41,6 +48,8 @@ class MediaFile(io.FileIO):
 
     deadline = math.inf
     """On the clock of time.monotonic."""
+    amendments: Mapping[int, int] = {}
+    """Bytes that are read in place of the stored ones, by position."""
 
     def __init__(self, path: Path) -> None:
         try:
@@ -50,7 +59,14 @@ class MediaFile(io.FileIO):
         self.name = "upload"  # the content decides the format, never the extension
 
     def read(self, size: int | None = -1, /) -> bytes:
-        return super().read(size) if time.monotonic() < self.deadline else b""
+        data = super().read(size) if time.monotonic() < self.deadline else b""
+        if not self.amendments:
+            return data
+        start, amended = self.tell() - len(data), bytearray(data)
+        for position, byte in self.amendments.items():
+            if 0 <= position - start < len(data):
+                amended[position - start] = byte
+        return bytes(amended)
 
     def seek(self, offset: int, whence: int = 0, /) -> int:
         try:
@@ -66,6 +82,8 @@ def open_media(file: MediaFile) -> Iterator[InputContainer]:
     head = file.read(1024)
     if not head:
         raise UnreadableMedia("The file is empty. Send it again.")
+    if b"ftyp" in head[:8] and not file.amendments:
+        file.amendments = mp4.plain_codec_tags(file)
     file.seek(0)
     try:
         container = av.open(file, "r", container_options=OPEN_OPTIONS, **_ANY_METADATA)
@@ -79,21 +97,32 @@ def open_media(file: MediaFile) -> Iterator[InputContainer]:
         yield container
 
 
-def picture_stream(container: InputContainer) -> av.VideoStream | None:
-    """The stream that a player would show: the main video, else the cover art."""
+def picture_stream(file: MediaFile, container: InputContainer) -> av.VideoStream | None:
+    """The stream that a player would show: the main moving one, else a still, else the cover art."""
+    tracks = [
+        stream for stream in container.streams.video if Disposition.attached_pic not in stream.disposition
+    ]
+    moving = _moving(file) if len(tracks) > 1 else set()
 
     def rank(stream: av.VideoStream) -> tuple[bool, bool, bool, int]:
-        cover, default = (
-            flag in stream.disposition for flag in (Disposition.attached_pic, Disposition.default)
-        )
-        codec = stream.codec_context
-        return not cover, stream.frames != 1, default, codec.width * codec.height
+        codec, default = stream.codec_context, Disposition.default in stream.disposition
+        return stream in tracks, stream.index in moving, default, codec.width * codec.height
 
     streams = container.streams.video
     known = [stream for stream in streams if stream.codec_context is not None]
     if streams and not known:
         raise UnreadableMedia("The video's codec is unknown. Export it as H.264, HEVC, VP9 or AV1.")
     return max(known, key=rank, default=None)
+
+
+def _moving(file: MediaFile) -> set[int]:
+    """The indexes of the streams that move. Packets are counted, since few formats state their number."""
+    position, counts = file.tell(), Counter[int]()
+    with open_media(file) as container, suppress(av.FFmpegError, IndexError):
+        for packet in islice(container.demux(container.streams.video), COUNTED_PACKETS):
+            counts[packet.stream.index] += bool(packet.size)
+    file.seek(position)  # where the caller's container left it
+    return {index for index, count in counts.items() if count > max(1, STILL_SHARE * max(counts.values()))}
 
 
 def packets(container: InputContainer, stream: Stream) -> Iterator["av.Packet[Stream]"]:
@@ -106,9 +135,8 @@ def packets(container: InputContainer, stream: Stream) -> Iterator["av.Packet[St
                 yield packet
 
 
-def decode(stream: av.VideoStream, packet: "av.Packet[Stream] | None") -> list[av.VideoFrame]:
+def decode(codec: av.VideoCodecContext, packet: "av.Packet[Stream] | None") -> list[av.VideoFrame]:
     """The frames that a packet completes, none if it is damaged. None drains the decoder."""
-    codec = stream.codec_context
     if not codec.is_open:
         codec.options["max_pixels"] = str(MAX_PIXELS)
     # Decoder threads would log after the capture ends, into PyAV while its level changes.

@@ -1,4 +1,4 @@
-"""The pictures that PyAV cannot put together: animated WebP, and AVIF that is stored in tiles."""
+"""The pictures that PyAV cannot put together: animated WebP, and HEIC or AVIF that is stored in parts."""
 
 import math
 import time
@@ -8,6 +8,7 @@ from contextlib import suppress
 import av
 import numpy as np
 from PIL import Image, ImageOps
+from pillow_heif import register_heif_opener
 
 from app.errors import UnreadableMedia
 from app.media.container import MediaFile, oversized
@@ -15,6 +16,7 @@ from app.media.display import Display, Sample
 from app.media.limits import MAX_PIXELS
 
 Image.MAX_IMAGE_PIXELS = None  # MAX_PIXELS is the one limit
+register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 def frames(file: MediaFile, most: int, deadline: float = math.inf) -> Iterator[Sample]:
@@ -24,10 +26,13 @@ def frames(file: MediaFile, most: int, deadline: float = math.inf) -> Iterator[S
     # Pillow's readers raise any of these for a damaged file.
     with (
         suppress(OSError, EOFError, RuntimeError, SyntaxError, ValueError),
-        Image.open(file, formats=["WEBP", "AVIF"]) as image,
+        Image.open(file, formats=["WEBP", "AVIF", "HEIF"]) as image,
     ):
         if image.width * image.height > MAX_PIXELS:
             raise oversized()
+        if image.format == "HEIF":  # it opens at its main picture; any others are no animation
+            yield Sample(None, _frame(image), display)
+            return
         count = getattr(image, "n_frames", 1)
         wanted = {int((place + 0.5) * count / most) for place in range(most)}
         for index in range(max(wanted) + 1):
@@ -40,7 +45,7 @@ def frames(file: MediaFile, most: int, deadline: float = math.inf) -> Iterator[S
             if late:
                 return
     if not found:
-        raise UnreadableMedia("The picture is damaged, or is HEIC stored in tiles. Send it as JPEG.")
+        raise UnreadableMedia("The picture is damaged. Send it again, or as JPEG.")
 
 
 def _frame(image: Image.Image) -> av.VideoFrame:

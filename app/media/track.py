@@ -10,6 +10,7 @@ from av.format import Flags
 from av.stream import Disposition, Stream
 
 from app.errors import UnreadableMedia
+from app.media import transparency
 from app.media.container import MediaFile, decode, open_media, packets, picture_stream
 from app.media.display import Display, Sample
 
@@ -32,7 +33,7 @@ class Track:
     """
 
     def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
-        self._container, self._stream, self._codec = container, stream, stream.codec_context
+        self._container, self._stream, self._codec = container, stream, transparency.codec_for(stream)
         self._display = Display(stream)
         self._tick = float(stream.time_base or 1)
         self._origin = stream.start_time or 0
@@ -67,7 +68,7 @@ class Track:
         if first and self._codec.name == "h264":
             # Only the first packet names the encoder, whose known bugs the decoder must allow for.
             self._codec.skip_frame = "ALL"
-            decode(self._stream, first)
+            decode(self._codec, first)
             self._codec.skip_frame = "DEFAULT"
 
     def length(self) -> float:
@@ -87,7 +88,8 @@ class Track:
         for packet in self._packets():  # without an index, a seek lands between keyframes
             found = self._seconds(packet)
             if packet.is_keyframe:
-                return None if found in self._decoded else self._decode_alone(packet, found)
+                usable = found not in self._decoded and transparency.stands_alone(self._codec, packet)
+                return self._decode_alone(packet, found) if usable else None
             if found > seconds + reach:
                 break
         return None
@@ -99,15 +101,19 @@ class Track:
             self._codec.thread_count, self._codec.thread_type = 2, "AUTO"
             self._codec.skip_frame = "NONREF"
         for count, packet in enumerate(chain(self._packets(), [None])):
-            for frame in decode(self._stream, packet):
+            for frame in decode(self._codec, packet):
+                self._display.note(frame)
                 seconds = count / self.rate if frame.pts is None else self._since_origin(frame.pts)
                 yield Sample(None if still else seconds, frame, self._display)
 
     def _decode_alone(self, packet: "av.Packet[Stream]", seconds: float) -> Sample | None:
         self._decoded.add(seconds)
         # Draining hands the frame over at once. Otherwise the decoder holds it until several more arrive.
-        frames = decode(self._stream, packet) or decode(self._stream, None)
-        return Sample(seconds, frames[0], self._display) if frames else None
+        frames = decode(self._codec, packet) or decode(self._codec, None)
+        if not frames:
+            return None
+        self._display.note(frames[0])
+        return Sample(seconds, frames[0], self._display)
 
     def _seek(self, seconds: float) -> bool:
         stamp = self._origin + int(seconds / self._tick) if seconds else self._first_stamp
@@ -115,6 +121,7 @@ class Track:
             self._container.seek(stamp, stream=self._stream)
         except (av.FFmpegError, OverflowError):
             return False
+        self._codec.flush_buffers()  # seeking flushes only the stream's own decoder
         return True
 
     def _packets(self) -> Iterator["av.Packet[Stream]"]:
@@ -134,9 +141,9 @@ def open_track(file: MediaFile) -> Iterator[Track | None]:
     if _is_animated_webp(file):
         raise NeedsPillow
     with open_media(file) as container:
-        if any(map(_is_tile, container.streams.video)):
+        stream = picture_stream(file, container)
+        if stream and _is_in_parts(container, stream):
             raise NeedsPillow
-        stream = picture_stream(container)
         if not stream and not any(next(packets(container, sound), None) for sound in container.streams.audio):
             raise UnreadableMedia("The file is truncated or has no picture or sound. Send the whole file.")
         yield Track(container, stream) if stream else None
@@ -148,5 +155,11 @@ def _is_animated_webp(file: MediaFile) -> bool:
     return head[8:-5] == b"WEBPVP8X" and bool(head[-1] & 0b10)  # the animation flag: RFC 9649, section 2.7
 
 
-def _is_tile(stream: av.VideoStream) -> bool:
-    return Disposition.dependent in stream.disposition and stream.frames == 1
+def _is_in_parts(container: InputContainer, shown: av.VideoStream) -> bool:
+    """Whether it is a HEIC or AVIF picture whose tiles or transparency FFmpeg gives as separate streams."""
+    brands = container.metadata.get("major_brand", "") + container.metadata.get("compatible_brands", "")
+    streams = container.streams.video
+    if "avis" in brands:
+        return sum(stream.frames > 1 for stream in streams) > 1
+    tile = Disposition.dependent in shown.disposition
+    return shown.frames == 1 and (tile or ("mif1" in brands and len(streams) > 1))
