@@ -1,6 +1,7 @@
 """`reeltag import`, `export` and `migrate`."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -43,14 +44,15 @@ def import_(
             raise InvalidInput("A backup is restored by itself. Import the other files afterwards.")
         return _restore(Path(sources[0]), dry_run)
 
-    fetches = not dry_run and any("://" in source for source in sources)
+    fetches = not dry_run and any("://" in source or source.lower().endswith(".zip") for source in sources)
     with (
         console.the_site() as site,
         console.showing_progress() as progress,
         upkeep.downloads(site) if fetches else nullcontext() as downloads,
     ):
         columns = dict(pair.partition("=")[::2] for pair in column or ())
-        options = Options(user, date_order, tag_separator, columns, sheet, encoding, token, downloads)
+        notify = partial(print, file=sys.stderr)
+        options = Options(user, date_order, tag_separator, columns, sheet, encoding, token, downloads, notify)
 
         def refuse(row: BadRow) -> None:
             if job.summary["refused"] <= _MOST_REFUSALS_SHOWN:

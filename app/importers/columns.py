@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from app.importers import privacy
 from app.importers.options import Options
 from app.tags import fold, unaccented
 
@@ -18,15 +19,16 @@ _SYNONYMS = {
         "user, username, account, uploader, owner, author, creator, subscriber, follower",
     ),
     "tags": (
-        "tag, video tags, tag list, keywords, keyword",
+        "tag, tag name, video tags, tag list, keywords, keyword",
         "labels, hashtags, etiquetas, schlagwörter, mots-clés",
     ),
     "published_at": (
         "published, publish date, published date, published on, date published, publish time, "
-        "publication date, video publish timestamp, marca de tiempo de publicación del vídeo, "
+        "time published, publication date, video publish timestamp, "
+        "marca de tiempo de publicación del vídeo, "
         "carimbo de data/hora de publicação do vídeo, zeitstempel bei videoveröffentlichung",
         "upload date, uploaded, uploaded at, uploaded on, date uploaded",
-        "created at, created, date created, creation date, video create timestamp",
+        "created at, created, date created, creation date, time created, video create timestamp",
         "date, timestamp",
     ),
     "updated_at": (
@@ -76,12 +78,17 @@ class Layout:
     """Columns such as `Tag 1` and `Tag 2`, of one tag each."""
     takeout: bool = False
 
-    def may_hold_privacy(self, options: Options) -> list[int]:
-        """The positions of the unknown columns, if no known one says who can see each video."""
-        if "visibility" in self.fields or "visibility" in options.columns or "id" not in self.fields:
-            return []
-        used = {*self.fields.values(), *self.tag_columns}
-        return [position for position in range(len(self.headings)) if position not in used]
+    def privacy_columns(self, options: Options) -> dict[int, privacy.Column]:
+        """By position, each column that may say who can see a video: any that holds no other field."""
+        if options.columns.get("visibility") == "" or "id" not in self.fields:
+            return {}
+        named = self.fields.get("visibility")
+        used = {*self.fields.values(), *self.tag_columns} - {named}
+        return {
+            position: privacy.column(heading, chosen=position == named)
+            for position, heading in enumerate(self.headings)
+            if position not in used and (position == named or not self.takeout)
+        }
 
 
 def recognised(headings: Sequence[str], options: Options) -> int:
@@ -106,7 +113,7 @@ def by_name(headings: Sequence[str], options: Options) -> Layout:
     fields = {}
     for field, ranked in found.items():
         fields[field], *others = positions = ranked[min(ranked)]
-        if others:
+        if others and field != "visibility":  # every statement of privacy counts
             rivals = " or ".join(repr(headings[position]) for position in positions)
             raise ValueError(f"{field} could be {rivals}; keep one, or choose with --column {field}=HEADING")
     numbers = {at: int(tag[1]) for at, name in enumerate(keys) if (tag := _NUMBERED_TAG.fullmatch(name))}

@@ -16,14 +16,14 @@ from app.importers.rows import BadRow, Row
 
 MAX_DOCUMENT = 128_000_000  # characters; unlike JSON Lines, a document is held in memory whole
 MAX_BRACKETS = 5_000_000  # a list of two characters takes over 60 bytes
-_MAX_DEPTH = 5  # of lists within lists
+_MAX_DEPTH = 5  # of lists within lists, or objects within objects
 _NOT_SPACE = re.compile(r"\S")
 
 
 def read(path: Path, options: Options) -> Iterator[Row]:
     reader = _Reader(path, options)
     with files.refusing(path):
-        for where, value in (_lines if _is_lines(path, options) else _documents)(path, options):
+        for where, value in (_lines if _is_lines(path, options) else whole_values)(path, options):
             if isinstance(value, BadRow):
                 yield value
             else:
@@ -58,7 +58,7 @@ def _parsed(where: str, line: str) -> object:
         return BadRow(where, f"it is not JSON: {str(error).replace('line 1 ', '')}")
 
 
-def _documents(path: Path, options: Options) -> list[tuple[str, object]]:
+def whole_values(path: files.File, options: Options) -> list[tuple[str, object]]:
     """One value, or several in a row, as appending an API's pages to a file leaves them."""
     with files.open_text(path, options) as file:
         text = file.read(MAX_DOCUMENT + 1)
@@ -118,14 +118,37 @@ class _Reader:
         is_video = "id" in fields or "channel_id" not in fields
         if is_video and "tags" not in fields and self._options.columns.get("tags") != "":
             yield BadRow(where, "it has no tags; give [] for a video without any")
-        elif suspects := [at for at in layout.may_hold_privacy(self._options) if _restricts(values[at])]:
-            yield BadRow(where, privacy.doubt(layout.headings[suspects[0]]))
         else:
-            yield from rows.laid_out(where, fields, layout, self._options, self._folder)
+            try:
+                fields["visibility"] = privacy.strictest(
+                    stated
+                    for position, column in layout.privacy_columns(self._options).items()
+                    for stated in self._statements(column, values[position])
+                )
+            except privacy.Doubt as doubt:
+                yield BadRow(where, str(doubt))
+            else:
+                yield from rows.laid_out(where, fields, layout, self._options, self._folder)
 
+    def _statements(self, column: privacy.Column, value: object, depth: int = 0) -> list[str | None]:
+        """What a value says of privacy. A key within it counts under its path, as `status.privacyStatus`."""
+        if not isinstance(value, dict) or depth == _MAX_DEPTH:
+            try:
+                return [column.statement(value)]
+            except privacy.Doubt:
+                if "visibility" not in self._options.columns:
+                    raise
+                return []
+        found = [
+            stated
+            for name, inner in value.items()
+            for stated in self._statements(self._inner(f"{column.heading}.{name}"), inner, depth + 1)
+        ]
+        unread = value and not any(found) and column.kind == "privacy" and column.certain
+        return ["restricted"] if unread else found
 
-def _restricts(value: object) -> bool:
-    return isinstance(value, str) and privacy.meaning(value) not in (None, "public")
+    def _inner(self, path: str) -> privacy.Column:
+        return privacy.column(path, chosen=path == self._options.columns.get("visibility"))
 
 
 def _entries(value: object) -> list[object] | None:

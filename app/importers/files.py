@@ -84,3 +84,13 @@ def lines(text: TextIO) -> Iterator[str]:
         yield line
         while len(line) > MAX_LINE and not line.endswith("\n"):
             line = text.readline(MAX_LINE + 1)
+
+
+def store(path: Path, content: bytes) -> Path:
+    """Keeps something fetched or unpacked, for its owner alone: it may be of a private video."""
+    with refusing(path):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        draft = path.with_suffix(".part")
+        draft.touch(mode=0o600)
+        draft.write_bytes(content)
+        return draft.replace(path)

@@ -112,6 +112,11 @@ def sheets(path: Path, archive: zipfile.ZipFile, options: Options) -> Iterator[l
             ]
             if not chosen:
                 raise InvalidInput(f"{path}: choose one of {', '.join(workbook.sheetnames)} with --sheet.")
+            for sheet in workbook.worksheets:
+                if not options.sheet and sheet.sheet_state != "visible":
+                    options.notify(
+                        f"{path}: the hidden sheet {sheet.title!r} is passed over; --sheet reads it."
+                    )
             yield chosen
 
 

@@ -1,7 +1,7 @@
 """Finding a table in a grid: its separator or sheet, its header below any title, and its layout."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
@@ -60,7 +60,22 @@ def find(file: File, grids: Sequence[Grid], options: Options) -> Table:
     if len(usable) > 1 and usable[0].grid.sheet:
         names = " and ".join(repr(table.grid.sheet) for table in usable)
         raise InvalidInput(f"{file}: the sheets {names} each hold a table. Choose one with --sheet.")
+    for grid in grids:
+        if grid.sheet and grid is not usable[0].grid and top(grid):
+            options.notify(
+                f"{file}: the sheet {grid.sheet!r} is passed over, since its columns are not known."
+            )
     return usable[0]
+
+
+def exported(grid: Grid, options: Options) -> Table | None:
+    """Takeout's table of videos or of subscriptions, if that is what the grid holds."""
+    if table := takeout_table(grid, top(grid)):
+        return table
+    with suppress(InvalidInput):  # rival headings, which Takeout's tables do not have
+        if (best := _best(grid, options)) and best[1].layout.takeout:
+            return best[1] if {"id", "channel_id"} <= best[1].layout.fields.keys() else None
+    return None
 
 
 def _best(grid: Grid, options: Options) -> tuple[int, Table] | None:
@@ -81,7 +96,7 @@ def _best(grid: Grid, options: Options) -> tuple[int, Table] | None:
         layout = columns.by_name(header.cells, options)
     except ValueError as error:
         raise InvalidInput(f"{header.where}: {error}.") from error
-    if "title" in layout.fields and columns.key(header.cells[layout.fields["title"]]).endswith("original"):
+    if takeout.by_headings(layout):
         layout = replace(layout, takeout=True)
     return known, Table(grid, header, above, layout)
 

@@ -1,6 +1,6 @@
-"""What a source may leave open. Each field is a command-line option of the same name."""
+"""What a source may leave open. Most fields are command-line options of the same name."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -26,3 +26,5 @@ class Options:
     """A PeerTube access token, for videos that are not public."""
     downloads: Path | None = None
     """Where fetched thumbnails and replies are kept. `None` fetches no thumbnails."""
+    notify: Callable[[str], None] = lambda message: None
+    """Is told of what is passed over though nothing is wrong with it, such as a table of playlists."""

@@ -32,7 +32,7 @@ def wrote(value: Mapping[str, object]) -> bool:
 def records(where: str, video: Mapping[str, object], options: Options) -> Iterator[Row]:
     """A saved reply about one video."""
     if "tags" in video:
-        yield from rows.video(where, _fields(video), options)
+        yield from rows.video(where, fields_of(video), options)
     else:
         yield BadRow(where, "PeerTube's lists omit tags; import the instance by its URL instead")
 
@@ -109,14 +109,17 @@ def _fetched(instance: Instance, uuid: str, version: str, options: Options) -> I
             raise InvalidInput(f"{instance.url}: {_BAD_TOKEN}") from error
         yield BadRow(where, f"the video cannot be fetched: {error}")
         return
-    fields = _fields(video)
+    fields = fields_of(video)
     if note:
         try:
             if picture := _picture_path(video):
-                fields["media"] = _store(note.with_suffix(".jpg"), instance.get(picture)).name
-            _store(note, json.dumps({"version": version, "fields": fields}).encode())
+                fields["media"] = files.store(note.with_suffix(".jpg"), instance.get(picture)).name
+            files.store(note, json.dumps({"version": version, "fields": fields}).encode())
         except Refused as error:
-            yield BadRow(where, f"the thumbnail cannot be fetched: {error}; the video goes in without it")
+            if 300 <= error.status < 400 or _pictures_lie_elsewhere(instance, video):
+                options.notify(f"{where}: the thumbnail is on another host, so the video goes in without it.")
+            else:
+                yield BadRow(where, f"the thumbnail cannot be fetched: {error}; the video goes in without it")
     yield from rows.video(where, fields, options, options.downloads)
 
 
@@ -124,13 +127,24 @@ def _picture_path(video: Mapping[str, object]) -> str | None:
     """Of the largest picture. PeerTube 8.1 deprecates the two paths for a list of addresses."""
     if path := video.get("previewPath") or video.get("thumbnailPath"):
         return str(path)
+    addresses = _picture_addresses(video)
+    return _ORIGIN.sub("", addresses[max(addresses)]) if addresses else None
+
+
+def _picture_addresses(video: Mapping[str, object]) -> dict[int, str]:
+    """By width."""
     listed = video.get("thumbnails")
-    addresses = {
+    return {
         width: str(dig(picture, "fileUrl"))
         for picture in (listed if isinstance(listed, list) else ())
         if isinstance(width := dig(picture, "width"), int)
     }
-    return _ORIGIN.sub("", addresses[max(addresses)]) if addresses else None
+
+
+def _pictures_lie_elsewhere(instance: Instance, video: Mapping[str, object]) -> bool:
+    """As in object storage."""
+    addresses = [*_picture_addresses(video).values(), str(video.get("previewPath"))]
+    return any(_ORIGIN.match(address) and not address.startswith(str(instance.url)) for address in addresses)
 
 
 def _kept(note: Path, version: str) -> dict[str, object] | None:
@@ -142,16 +156,7 @@ def _kept(note: Path, version: str) -> dict[str, object] | None:
     return None
 
 
-def _store(path: Path, content: bytes) -> Path:
-    with files.refusing(path):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft = path.with_suffix(".part")
-        draft.touch(mode=0o600)  # it may be of a private video
-        draft.write_bytes(content)
-        return draft.replace(path)
-
-
-def _fields(video: Mapping[str, object]) -> dict[str, object]:
+def fields_of(video: Mapping[str, object]) -> dict[str, object]:
     def handle(role: str) -> object:
         name = dig(video, role, "name")
         return name if video.get("isLocal", True) else f"{name}@{dig(video, role, 'host')}"
@@ -163,7 +168,7 @@ def _fields(video: Mapping[str, object]) -> dict[str, object]:
         "tags": video.get("tags"),
         "title": video.get("name"),
         "description": video.get("description"),
-        "published_at": video.get("publishedAt"),
+        "published_at": video.get("originallyPublishedAt") or video.get("publishedAt"),
         "updated_at": video.get("updatedAt"),
         "visibility": _visibility(video),
     }

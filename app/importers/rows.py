@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from app.importers import dates, privacy
+from app.importers import dates
 from app.importers.columns import Layout
 from app.importers.options import Options
 from app.records import Subscription, VideoRecord, explain
@@ -62,7 +62,12 @@ def laid_out(
     where: str, fields: dict[str, object], layout: Layout, options: Options, folder: Path | None
 ) -> Iterator[Row]:
     """A table's row or a plain JSON object: a video or a subscription, as its layout says."""
-    fields = {name: value for name, value in fields.items() if value == value}  # pandas writes a gap as NaN
+    # pandas writes a gap as NaN, and the whole numbers of a column that has one as 12.0.
+    fields = {
+        name: int(value) if isinstance(value, float) and value.is_integer() else value
+        for name, value in fields.items()
+        if value == value
+    }
     if "id" not in layout.fields and "channel_id" in layout.fields:
         yield subscription(where, fields, options)
         return
@@ -71,8 +76,6 @@ def laid_out(
         fields["channel"] = fields.get("channel") or channel
     else:
         fields |= owned_by_channel(channel, options)
-    if (stated := fields.pop("visibility", None)) not in (None, ""):
-        fields["visibility"] = privacy.visibility(stated, layout.headings[layout.fields["visibility"]])
     yield from video(where, fields, options, folder)
 
 

@@ -9,12 +9,15 @@ from app.errors import InvalidInput
 from app.importers.dates import MONTH
 
 ERROR = r"#(?:NAME\?|REF!|VALUE!|DIV/0!|NUM!|N/A)"
+GAPS = frozenset(["NULL", "\\N", "NaN", "NaT", "<NA>", "None", "N/A", "-"])
+"""What databases, data frames and people write in a cell that has no value."""
 
 # A spreadsheet set to another separator starts a new cell after a semicolon, a tab or a line break.
 _CELL_START = r"(?:^|(?<=[;\t\r\n]))"
 _FORMULA = r"""(?:['"]|[^\S\t\r\n])*+[=+\-@＝＋－＠]"""
 _NUMBER_OR_DATE = rf"(?=\D*+\d)(?:[\d\s.,:/%$€£¥()+e-]|[ap]m|{MONTH})++"
-_VALUE = rf"'*+\s*+(?:true|false|(?-i:NULL|\\N|{ERROR})|{_NUMBER_OR_DATE})\s*$"
+_GAP = "|".join(map(re.escape, sorted(GAPS)))
+_VALUE = rf"'*+\s*+(?:true|false|(?-i:{_GAP}|{ERROR})|{_NUMBER_OR_DATE})\s*$"
 _AT_RISK = re.compile(rf"{_CELL_START}(?={_FORMULA})|^(?={_VALUE})", re.IGNORECASE)
 _GUARD = re.compile(rf"{_CELL_START}'(?={_FORMULA})|^'(?={_VALUE})", re.IGNORECASE)
 

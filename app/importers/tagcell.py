@@ -8,18 +8,31 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 
+from app.importers.spreadsheet import GAPS
+
 SEPARATORS = ",;|，；、"
 NO_TAGS = "[]"
 """Clears a stored video's tags. An empty cell may only be unfilled, so it keeps them."""
 _NEEDS_QUOTES = re.compile(rf'[{SEPARATORS}"\n]|^[\[{{#]')
+_NOTHING = {*map(str.lower, GAPS), "na", "n.a.", "(null)", "(none)", "nil", "undefined", "--", "–", "—"}
+
+
+def is_gap(cell: str) -> bool:
+    """Whether a whole cell only says that there are no tags."""
+    return cell.lower() in _NOTHING
 
 
 def join(tags: Iterable[str]) -> str:
-    return ", ".join('"' + tag.replace('"', '""') + '"' if _NEEDS_QUOTES.search(tag) else tag for tag in tags)
+    return ", ".join(
+        '"' + tag.replace('"', '""') + '"' if _NEEDS_QUOTES.search(tag) or is_gap(tag) else tag
+        for tag in tags
+    )
 
 
 def split(cell: str, separators: str) -> list[str]:
     """The tags between any of `separators` or line breaks. Double quotes keep a tag whole."""
+    if is_gap(cell):
+        return []
     if (listed := _list_literal(cell)) is not None:
         return listed
     if cell.startswith("{") and cell.endswith("}"):  # a PostgreSQL array
@@ -28,7 +41,7 @@ def split(cell: str, separators: str) -> list[str]:
     for quoted, bare in _item(separators).findall(cell):
         if bare.startswith("#"):
             tags += re.split(r"\s(?=#)", bare)
-        else:
+        elif bare.strip() not in GAPS:
             tags.append(bare.strip() or quoted.replace('""', '"'))
     return [tag for tag in tags if tag]
 
@@ -74,12 +87,23 @@ def _list_literal(cell: str) -> list[str] | None:
         return None
     if cell.lower() == "[none]":  # how exports of YouTube's trending lists say so
         return []
-    for load in (json.loads, ast.literal_eval):
+    for load in (json.loads, _python_list):
         with (
             suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError),
             warnings.catch_warnings(),
         ):
             warnings.simplefilter("ignore")  # about backslashes in what only looks like Python
-            if isinstance(tags := load(cell), list) and all(isinstance(tag, str) for tag in tags):
-                return tags
+            listed = load(cell)
+            if isinstance(listed, list):
+                tags = [tag for tag in listed if tag is not None and tag == tag]
+                if all(isinstance(tag, str) for tag in tags):
+                    return list(map(str, tags))
     return None
+
+
+def _python_list(cell: str) -> list[object] | None:
+    """Without the bare `nan` that pandas leaves for a gap."""
+    parsed = ast.parse(cell, mode="eval").body
+    if not isinstance(parsed, ast.List):
+        return None
+    return [ast.literal_eval(item) for item in parsed.elts if getattr(item, "id", None) != "nan"]

@@ -3,12 +3,19 @@
 import re
 from collections.abc import Sequence
 
-from app.importers.columns import Layout
+from app.importers.columns import Layout, key
 
 CHANNEL_ID = re.compile(r"UC[\w-]{22}")
 _VIDEO_ID = re.compile(r"[\w-]{11}")
 _TIMESTAMP = re.compile(r"(?=\d).{0,40}\d{4}.{0,40}")  # however a spreadsheet has respelled it
 _BRACKETS = re.compile(r"[(（][^(（]+[)）]")
+
+
+def by_headings(layout: Layout) -> bool:
+    """Whether named columns are those of Takeout's videos, which has none for tags if no video has any."""
+    keys = [key(heading) for heading in layout.headings]
+    titled = "title" in layout.fields and keys[layout.fields["title"]].endswith("original")
+    return titled or {"videoid", "channelid", "title", "visibility", "timecreated"} <= {*keys}
 
 
 def by_shape(headings: Sequence[str], first: Sequence[str]) -> Layout | None:
@@ -19,7 +26,17 @@ def by_shape(headings: Sequence[str], first: Sequence[str]) -> Layout | None:
         return Layout(headings, {"channel_id": 0}, takeout=True) if not any(first[3:]) else None
     if _VIDEO_ID.fullmatch(first[0]) and _BRACKETS.search(headings[1]):
         return _videos(headings, first)
+    if _VIDEO_ID.fullmatch(first[0]) and CHANNEL_ID.fullmatch(first[1]) and key(headings[0]) != "videoid":
+        return _videos_of_2023(headings, first)
     return None
+
+
+def _videos_of_2023(headings: Sequence[str], first: Sequence[str]) -> Layout | None:
+    """Id, channel, title, state, privacy, created, published, duration, description, category, views."""
+    if len(first) != 11 or not first[5].endswith(" UTC") or not first[10].isdecimal():
+        return None
+    fields = {"id": 0, "channel_id": 1, "title": 2, "visibility": 4, "published_at": 6, "description": 8}
+    return Layout(headings, fields, takeout=True)
 
 
 def _videos(headings: Sequence[str], first: Sequence[str]) -> Layout | None:

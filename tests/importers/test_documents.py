@@ -80,9 +80,9 @@ def test_privacy_under_another_key_is_kept(load, privacy):
 
 
 def test_key_that_may_hold_privacy_is_never_ignored_silently(load):
-    content = lines(VIDEO | {"status": "live"}, VIDEO | {"status": "Private"})
-    assert "visibility=status" in load("a.jsonl", content)[1].cause
-    assert load("a.jsonl", content, columns={"visibility": "status"})[1].visibility == "private"
+    content = lines(VIDEO | {"who": "staff"}, VIDEO | {"who": "Private"})
+    assert "visibility=who" in load("a.jsonl", content)[1].cause
+    assert load("a.jsonl", content, columns={"visibility": "who"})[1].visibility == "private"
     assert load("a.jsonl", content, columns={"visibility": ""})[1].visibility is None
 
 

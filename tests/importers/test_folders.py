@@ -129,3 +129,58 @@ def test_folder_or_archive_of_something_else_is_refused(tmp_path):
     for source in (folder, shutil.make_archive(folder, "zip", folder)):
         with pytest.raises(InvalidInput, match="neither"):
             next(read(source, Options()))
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Video Id,Channel Id,Title,Status,Visibility,Time Created,Time Published,Duration,Description,"
+        "Category,View Count",
+        "Tunnus,Kanava,Nimi,Tila,Näkyvyys,Luotu,Julkaistu,Kesto,Kuvaus,Luokka,Katselut",
+    ],
+)
+def test_takeout_of_2023_gives_its_videos(tmp_path, headings):
+    row = (
+        f"abcdefghijk,{OWN},Oak,processed,Private,2013-05-04 10:20:30 UTC,2013-05-05 10:00:00 UTC,9,D,Pets,1"
+    )
+    folder = save(tmp_path, {"videos/Video Metadata.csv": f"{headings}\n{row}\n", "s.csv": SUBSCRIPTIONS})
+    fields = {
+        "title": "Oak",
+        "description": "D",
+        "visibility": "private",
+        "published_at": "2013-05-05T10:00Z",
+    }
+    assert list(read(folder, Options())) == [
+        Subscription(user_id=OWN, channel_id=OTHER),
+        VideoRecord(id="abcdefghijk", user_id=OWN, **fields),
+    ]
+
+
+def test_table_that_is_passed_over_is_named(tmp_path):
+    folder, notices = takeout(tmp_path, "en"), []
+    save(Path(folder), {"mine.xlsx": ""})
+    list(read(folder, Options(notify=notices.append)))
+    assert [Path(notice.partition(": ")[0]).name for notice in notices] == ["Watch later.csv", "mine.xlsx"]
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_peertube_export_gives_videos_pictures_and_subscriptions(tmp_path, packed):
+    video = {"name": "Oak", "tags": ["logs"], "state": 1, "channel": {"name": "shed"}}
+    videos = [
+        video | {"uuid": "a", "privacy": 1, "archiveFiles": {"thumbnail": "../files/a.jpg"}},
+        video | {"uuid": "b", "privacy": 3, "originallyPublishedAt": "2001-02-03T00:00:00Z"},
+    ]
+    follows = [{"targetHandle": "ben@tube.example"}, {"targetHandle": "eva@far.example"}]
+    contents = {
+        "peertube/videos.json": json.dumps({"videos": videos}),
+        "peertube/account.json": json.dumps({"name": "ana", "url": "https://tube.example/accounts/ana"}),
+        "peertube/following.json": json.dumps({"following": follows}),
+        "files/a.jpg": "picture",
+    }
+    folder = save(tmp_path / "export", contents)
+    source = shutil.make_archive(folder, "zip", folder) if packed else folder
+    a, b, *followed = read(source, Options(downloads=tmp_path / "kept"))
+    assert (a.user_id, a.channel, a.tags, a.visibility) == ("ana", "shed", ["logs"], "public")
+    assert a.media.read_text() == "picture"
+    assert (b.visibility, b.published_at.year, b.media) == ("private", 2001, None)
+    assert followed == [Subscription(user_id="ana", channel_id=name) for name in ("ben", "eva@far.example")]

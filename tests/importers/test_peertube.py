@@ -242,3 +242,18 @@ def test_token_is_not_sent_unencrypted_beyond_this_machine(serve, monkeypatch):
     monkeypatch.setattr(instance, "_LOOPBACK", set())
     with pytest.raises(InvalidInput, match="https"):
         instance.Instance(site.url, "root")
+
+
+def test_original_date_of_publication_is_kept(load):
+    [row] = load("video.json", json.dumps(video(1, originallyPublishedAt="2001-02-03T00:00:00.000Z")))
+    assert row.published_at == datetime(2001, 2, 3, tzinfo=UTC)
+
+
+def test_thumbnail_in_object_storage_is_no_bad_row(serve, tmp_path):
+    storage, notices = serve(), []
+    listed = [{"width": 850, "fileUrl": f"{storage.url}/bucket/1.jpg"}]
+    site = serve(video(1, previewPath=None, thumbnails=listed), video(2))
+    site.scripted["/lazy-static/previews/2.jpg"] = [(302, {"Location": f"{storage.url}/bucket/2.jpg"}, b"")]
+    rows = list(read(site.url, Options(downloads=tmp_path, notify=notices.append)))
+    assert [row.tags for row in rows] == [["tag 1"], ["tag 2"]]
+    assert (len(notices), storage.requests) == (2, [])

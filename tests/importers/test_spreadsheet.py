@@ -12,7 +12,7 @@ from app.importers.spreadsheet import guard, unguard, write_csv
 from app.tags import distinct
 
 AWKWARD = st.text("=+-@'\",;|、#[]{}\\ \t\n1.eé", max_size=8) | st.sampled_from(
-    ["NULL", "\\N", "[none]", "#N/A", "1.5E+10", "TRUE", "a #b", "['a']"]
+    ["NULL", "None", "n/a", "\\N", "[none]", "#N/A", "1.5E+10", "TRUE", "a #b", "['a']"]
 )
 
 
@@ -40,10 +40,10 @@ def test_no_formula_starts_after_any_separator_and_the_guard_comes_off(text):
 def test_review_file_imports_back_to_the_same_tags(tmp_path_factory, tag_lists):
     path = tmp_path_factory.getbasetemp() / "review.csv"
     path.with_name("=a.mp4").touch()
-    rows = [["-007", "@ana", "=a.mp4", tagcell.join(tags)] for tags in tag_lists]
+    rows = [[f"-00{n}", "@ana", "=a.mp4", tagcell.join(tags)] for n, tags in enumerate(tag_lists)]
     write_csv(path, [["id", "user_id", "media", "tags"], *rows])
     videos = [(video.id, video.user_id, video.media.name, video.tags) for video in read(str(path), Options())]
-    assert videos == [("-007", "@ana", "=a.mp4", tags or None) for tags in tag_lists]
+    assert videos == [(f"-00{n}", "@ana", "=a.mp4", tags or None) for n, tags in enumerate(tag_lists)]
 
 
 def test_review_file_survives_being_saved_with_semicolons(tmp_path):

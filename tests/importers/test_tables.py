@@ -121,12 +121,13 @@ def test_unquoted_tsv_keeps_its_quotes(load):
     ],
 )
 def test_privacy_is_kept_and_only_public_becomes_public(load, heading, cells, expected):
-    videos = load("a.csv", f"id,user,tags,{heading}\n" + "".join(f"v,ana,a,{cell}\n" for cell in cells))
+    rows = "".join(f"v{number},ana,a,{cell}\n" for number, cell in enumerate(cells))
+    videos = load("a.csv", f"id,user,tags,{heading}\n{rows}")
     assert [video.visibility for video in videos] == expected
 
 
 def test_column_that_may_hold_privacy_is_never_ignored_silently(load):
-    table = "id,user,tags,status\nv1,ana,a,live\nv2,ana,a,private\n"
+    table = "id,user,tags,status\nv1,ana,a,staff\nv2,ana,a,private\n"
     with pytest.raises(InvalidInput, match="visibility=status"):
         load("a.csv", table)
     assert load("a.csv", table, columns={"visibility": "status"})[1].visibility == "private"
@@ -193,3 +194,52 @@ def test_damaged_or_endless_workbook_is_refused(load, size, cause):
         archive.writestr("xl/workbook.xml", b" " * size)
     with pytest.raises(InvalidInput, match=cause):
         load("a.xlsx", saved.getvalue())
+
+
+@pytest.mark.parametrize("heading", ["tag", "tags"])
+def test_rows_of_one_video_are_joined(load, heading):
+    rows = "v1,ana,rye,public\nv2,ben,jazz,public\nv1,,bread,private\nv1,ana,Rye,public\n"
+    videos = load("a.csv", f"id,user,{heading},privacy\n{rows}")
+    assert {video.id: (video.user_id, video.tags, video.visibility) for video in videos} == {
+        "v1": ("ana", ["rye", "bread"], "private"),
+        "v2": ("ben", ["jazz"], "public"),
+    }
+
+
+def test_row_per_tag_keeps_a_tag_with_a_comma_whole(load):
+    [video] = load("a.csv", 'id,user,tag\nv,ana,"washington, dc"\nv,ana,travel\n')
+    assert video.tags == ["washington, dc", "travel"]
+
+
+@pytest.mark.parametrize("later", ["ben,b,2024-01-30", "ana,b,2024-01-31"])
+def test_row_with_another_owner_or_time_is_a_new_version(load, later):
+    videos = load("a.csv", f"id,user,tags,updated_at\nv,ana,a,2024-01-30\nv,{later}\n")
+    assert [video.tags for video in videos] == [["a"], ["b"]]
+
+
+@pytest.mark.parametrize("gap", ["NaN", "nan", "None", "N/A", "n/a", "-", "—", "null", "<NA>", "[nan]"])
+def test_mark_for_a_gap_is_no_tag(load, gap):
+    assert load("a.csv", f"id,user,tags\nv,ana,{gap}\n")[0].tags is None
+
+
+def test_gaps_beside_tags_and_in_other_columns_are_dropped(load):
+    table = (
+        'id,user,tags,Tag 1,title,date\nv,ana,"a, N/A, Nan",None,NaN,NaT\nw,ana,"[\'a\', nan, None]",-,-,-\n'
+    )
+    assert load("a.csv", table) == [
+        VideoRecord(id="v", user_id="ana", tags=["a", "Nan"]),
+        VideoRecord(id="w", user_id="ana", tags=["a"]),
+    ]
+
+
+def test_whole_number_is_one_id_however_it_is_written(load):
+    videos = load("a.csv", "id,user,tags\n1.0,12.0,a\n1.1,12,a\n2,'12.0,a\n")
+    assert [(video.id, video.user_id) for video in videos] == [("1.0", "12"), ("1.1", "12"), ("2", "12.0")]
+    [video] = load("a.jsonl", '{"id": 7.0, "user_id": 12.0, "tags": []}')
+    assert (video.id, video.user_id) == ("7", "12")
+
+
+def test_sheet_that_is_passed_over_is_named(load):
+    notices = []
+    assert load("a.xlsx", workbook(clips=[["Nr", "Wörter"]], videos=SHEET), notify=notices.append) == VIDEOS
+    assert ["'clips'" in notice for notice in notices] == [True]
