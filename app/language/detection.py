@@ -136,6 +136,7 @@ def _by_words(written: list[str], script: str, expected: Sequence[str]) -> str |
     evidence = scores - np.median(scores)
     for column, language in enumerate(table.languages):
         scores[column] += _PRIOR * (language in _WIDELY_WRITTEN) + _EXPECTED * (language in expected)
+        scores[column] -= _PRIOR * (language == "ms" and language not in expected)  # most read as Indonesian
     second, best = np.argsort(scores)[-2:]
     if evidence[best] < _EVIDENCE:
         return None

@@ -19,6 +19,13 @@ _DICTIONARY_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
 _LONGEST_WORD = 40
 _PLURAL_IN_S = frozenset({"ca", "de", "en", "es", "fr", "nl", "pt"})
 _PLURAL = regex.compile(r"(?<=\p{L}{3}[^isu])s$")
+_INFINITIVES = {
+    "es": ("ar", "er", "ir"),
+    "pt": ("ar", "er", "ir"),
+    "fr": ("er", "ir", "re"),
+    "it": ("are", "ere", "ire"),
+}
+"""In these languages many nouns look like a form of a verb, and tags are mostly nouns."""
 _ENGLISH_PLURAL = regex.compile(r"(?:s|men|children|mice|geese|feet|teeth|ae|i)$")
 _ENGLISH_IN_VES = regex.compile(r"(?<=^(?:lea|shel|cal|hal))ves$")
 _KEY_WORD = regex.compile(r"(?:^\.)?(?:[\p{L}\p{M}\p{N}\p{So}]|(?<=\d)[.,](?=\d))+(?:[+#]+(?!\w))?")
@@ -49,11 +56,18 @@ def _lemma(word: str, dictionary: str) -> str:
             return word
         word = _ENGLISH_IN_VES.sub("f", word)
     lemma = _listed_lemma(word, dictionary)
+    if lemma and _is_conjugated(word, lemma, dictionary):  # a casa is no form of casar, nor été of être
+        return _PLURAL.sub("", word)
     if lemma is None and dictionary in _PLURAL_IN_S and _PLURAL.search(word):
         return word[:-1]
     if lemma is None and dictionary != "en":
         lemma = _RULES.get_lemma(word.capitalize() if dictionary == "de" else word, dictionary)
-    return folded_word(lemma) if lemma else word
+    return folded_word(lemma) if lemma and not _is_conjugated(word, lemma, dictionary) else word
+
+
+def _is_conjugated(word: str, lemma: str, dictionary: str) -> bool:
+    is_plural = word.startswith(lemma) or word == f"{lemma[:-1]}i"
+    return lemma.endswith(_INFINITIVES.get(dictionary, ())) and not is_plural
 
 
 def _listed_lemma(word: str, dictionary: str) -> str | None:

@@ -50,7 +50,7 @@ _WITH_MEANING = {
 }
 """What the stop lists hold among those words although it is a noun or describes one. Model-written."""
 _UNLISTED = {
-    "en": "ft feat vs isn't we're i'll i've i'd won't wasn't what's she's here's aren't you'll",
+    "en": "isn't we're i'll i've i'd won't wasn't what's she's here's aren't you'll",
     "tr": "mi mü yok",
     "uk": "і в у на не а я за по о зі мій моя моє мої наш цього ця ці чому або без над при",
     "hi": "मैं हम मेरा मेरी मेरे क्या कैसे",

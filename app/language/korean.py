@@ -21,7 +21,10 @@ def _tagger() -> Any:
 def split_korean(written: str) -> list[tuple[str, bool]]:
     """The words of what stands between two spaces, each with whether it is a function word."""
     composed = unicodedata.normalize("NFC", written)
-    lines = _tagger().parse(composed).splitlines()[:-1]
+    if composed.endswith("의"):  # the analyser sees a genitive only if a noun follows
+        lines = _tagger().parse(f"{composed} 사람").splitlines()[:-2]
+    else:
+        lines = _tagger().parse(composed).splitlines()[:-1]
     morphemes = [
         (text, features.partition(",")[0]) for text, features in (line.split("\t") for line in lines)
     ]

@@ -36,6 +36,8 @@ _CHUNK = regex.compile(r"\S{1,1000}|[\n\r\t\v\f\x85\u2028\u2029]")
 _HANGUL = regex.compile(r"\p{Hangul}")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _LONE_HIRAGANA = regex.compile(r"\p{Hiragana}|[っゃゅょんー]\p{Hiragana}*")
+_VERB_STEM = regex.compile(r"\p{Han}\p{Hiragana}{0,3}")
+_INFLECTION = regex.compile(r"(?![のはがをにでともへやかなだ])\p{Hiragana}|っ\p{Hiragana}+")
 _ELISION = regex.compile(
     r"(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|(?:d[ae]|a|ne|su|que)ll|quest)['’ʼ](?=[aeiouyhœæà-ü])", regex.I
 )
@@ -46,6 +48,10 @@ _SUFFIX = regex.compile(
 )
 """The English possessive, and the Turkish cases after a name."""
 _ANY_SUFFIX = regex.compile(r"(?<=\w\w|\d)['’ʼ]\p{L}+$")
+_DOTTED_ORDINALS = ("cs", "da", "de", "fi", "hr", "hu", "no", "pl", "sk", "sl", "tr")
+_ORDINAL = regex.compile(r"\d\d?\.")
+_CONNECTORS = ("&", "'n'", "n'", "feat", "ft", "vs")
+"""Function words in titles of any language."""
 _LONGEST_CACHED = 40
 
 
@@ -67,6 +73,8 @@ def sentences(text: str, language: str | None) -> list[list[Word]]:
         split = _cached_words if len(written) <= _LONGEST_CACHED else _words
         for word in split(written, language):
             if word:
+                if word.is_function and word.text.istitle() and text[at - 2 : at] == ". ":
+                    found.append([])  # the dot of an abbreviation may end a sentence too
                 found[-1].append(Word(at + word.start, at + word.end, *word[2:]))
             elif found[-1]:
                 found.append([])
@@ -78,7 +86,7 @@ def _with_acronyms(words: list[Word]) -> list[Word]:
     for at, word in enumerate(words):
         if word.is_function and word.text.isupper() and word.text.isalpha() and len(word.text) > 1:
             around = words[max(at - 1, 0) : at + 2]
-            if sum(other.text.isupper() for other in around) == 1 and word.base not in ("vs", "ft"):
+            if sum(other.text.isupper() for other in around) == 1 and word.base not in _CONNECTORS:
                 words[at] = word._replace(is_function=False)
     return words
 
@@ -97,7 +105,7 @@ def _words(chunk: str, language: str | None) -> tuple[Word | None, ...]:
             for part, is_function in _parts(token[0], kind, reading):
                 words.append(_word(part, start, reading, is_function))
                 start += len(part)
-        elif kind is None:
+        elif kind is None and not (language in _DOTTED_ORDINALS and _ORDINAL.fullmatch(chunk)):
             words.append(None)
     return tuple(words)
 
@@ -110,21 +118,32 @@ def _word(text: str, start: int, language: str | None, is_function: bool | None)
     language = language_of(folded, language)
     base = folded if is_function else base_form(folded, language)
     if is_function is None:
-        is_function = folded in function_words(language) or folded in ("&", "'n'", "n'")
+        is_function = folded in function_words(language) or folded in _CONNECTORS
     return Word(start, start + len(text), text, base, is_function)
 
 
 def _parts(token: str, kind: str, language: str | None) -> Iterator[tuple[str, bool | None]]:
     """A token's words, each with whether it is a function word, or `None` if the lists must tell."""
     if kind == "spaceless":
-        from icu4py.breakers import WordBreaker
-
-        for part in WordBreaker(token, "und"):
+        for part in _spaceless_words(token):
             yield part, True if _LONE_HIRAGANA.fullmatch(part) else None
     elif _HANGUL.search(token):
         yield from ((part, is_function or None) for part, is_function in split_korean(token))
     else:
         yield from _without_clitics(token, language)
+
+
+def _spaceless_words(token: str) -> list[str]:
+    """ICU's dictionary lacks the inflections of Japanese verbs, so their kana are put back on the stem."""
+    from icu4py.breakers import WordBreaker
+
+    words: list[str] = []
+    for part in WordBreaker(token, "und"):
+        if words and _INFLECTION.fullmatch(part) and _VERB_STEM.fullmatch(words[-1]):
+            words[-1] += part
+        else:
+            words.append(part)
+    return words
 
 
 def _without_clitics(token: str, language: str | None) -> Iterator[tuple[str, bool | None]]:

@@ -15,7 +15,8 @@ TITLES = {
     "ru": "Как поменять колесо|Рыбалка на Волге|Обзор iPhone 15 Pro Max",
     "uk": "Як зварити борщ|Подорож до Львова|Наш город восени та взимку і навесні",
     "tr": "Evde yoğurt yapımı|İzmir'de bir gün|Kedim ilk kez kar gördü",
-    "id": "Cara membuat tempe goreng|Liburan keluarga ke Bali|Belajar gitar untuk pemula",
+    "id": "Cara membuat tempe goreng|Liburan keluarga ke Bali|Belajar gitar untuk pemula"
+    "|Upacara bendera sekolah",
     "vi": "Cách nấu phở bò|Du lịch Đà Lạt|Học đàn guitar cơ bản",
     "ja": "はじめての家庭菜園|京都駅周辺散歩|Pythonで画像処理",
     "ko": "집에서 빵 만들기|부산 여행 vlog",
