@@ -37,11 +37,11 @@ class Form:
         self.chosen = page.locator("[part=tag]")
         self.suggested = page.locator("[part=suggestion]")
 
-    def open(self, attributes="", state="ready"):
+    def open(self, attributes="", state="ready", fields=""):
         markup = f"""<!doctype html><meta charset=utf-8><link rel=icon href=/page?markup>
             <script src={self._service}/static/reeltag.js></script>
             <form><input type=file name=video><label>Title <input name=title></label>
-            <label for=tags>Keywords</label>
+            {fields}<label for=tags>Keywords</label>
             <reeltag-input id=tags name=tags user={self._user} token-url=/reeltag-token {attributes}>
             </reeltag-input><button type=reset>Reset</button></form>"""
         self.page.goto(f"{self._host}/page?markup={quote(markup)}")

@@ -33,7 +33,7 @@ export class ReeltagInput extends TagsControl {
   #offers = new Offers(
     {
       wanted: (tag) => this.#wanted(tag),
-      take: (tag) => this.field.take(tag),
+      take: (tag) => this.#take(tag),
       dismiss: (tag, dismissed) => this.#dismiss(tag, dismissed),
       say: (text) => this.#status.say(text),
       focusEntry: () => this.focus(),
@@ -73,6 +73,11 @@ export class ReeltagInput extends TagsControl {
     return (await reply.json()).token;
   }
 
+  focus(options) {
+    if (this.hasAttribute("suggestions-only")) this.#host.tagsField?.focus(options);
+    else super.focus(options);
+  }
+
   async complete(prefix, signal) {
     const { body } = await this.#client.send("GET", path`tags?prefix=${prefix}&limit=20`, { signal });
     return body.tags.filter(({ tag }) => this.#wanted(tag));
@@ -100,7 +105,9 @@ export class ReeltagInput extends TagsControl {
     this.#host.watch(this.#connection.signal, {
       onText: () => this.#refresh({ pause: TYPING_PAUSE_MS }),
       onFile: () => (this.file = this.#host.file),
+      onTags: () => this.#readTags(),
     });
+    this.#readTags();
     this.file = this.#file ?? this.#host.file;
   }
 
@@ -123,7 +130,20 @@ export class ReeltagInput extends TagsControl {
 
   formResetCallback() {
     super.formResetCallback();
+    if (this.#host.tagsField) this.value = this.#host.tagsField.defaultValue;
     this.#startOver(null);
+  }
+
+  #take(tag) {
+    this.field.take(tag);
+    this.#host.addTag(tag);
+    this.dispatchEvent(new CustomEvent("take", { detail: tag, bubbles: true }));
+  }
+
+  #readTags() {
+    if (!this.#host.tagsField) return;
+    this.value = this.#host.tagsField.value;
+    this.#refresh({ pause: TYPING_PAUSE_MS, steady: true });
   }
 
   #startOver(file) {
@@ -146,7 +166,8 @@ export class ReeltagInput extends TagsControl {
 
   /** A joined value could not tell a comma in a tag from one between tags. */
   #wanted(tag) {
-    return !this.field.has(tag) && !(this.hasAttribute("joined") && tag.includes(","));
+    const joined = this.hasAttribute("joined") || this.hasAttribute("tags-field");
+    return !this.field.has(tag) && !(joined && tag.includes(","));
   }
 
   #number(name) {

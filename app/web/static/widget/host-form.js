@@ -1,4 +1,4 @@
-// Reads the other fields of the form that the element stands in.
+// Reads the other fields of the form that the element stands in, and adds to its own tag field.
 
 // The service's limits, in app/records.py. Longer text would be refused, and is cut instead.
 const MOST = { title: 1_000, description: 100_000, channel: 256, filename: 1_000, tag: 500, tags: 500 };
@@ -13,12 +13,27 @@ export class HostForm {
     this.#element = element;
   }
 
-  /** `onText` and `onFile` are called when such a field changes, even one that is added later. */
-  watch(signal, { onText, onFile }) {
+  /** `onText`, `onFile` and `onTags` are called when such a field changes, even one that is added later. */
+  watch(signal, { onText, onFile, onTags }) {
     const root = this.#element.getRootNode();
     const listen = (type, listener) => root.addEventListener(type, listener, { signal, capture: true });
     listen("input", ({ target }) => TEXTS.some((name) => this.#text(name) === target) && onText());
     listen("change", ({ target }) => target === this.#fileInput && onFile());
+    listen("input", ({ target }) => target === this.tagsField && onTags());
+  }
+
+  /** The page's own input of comma-separated tags, if the element names one. */
+  get tagsField() {
+    return this.#find("tags-field");
+  }
+
+  /** Appends to that input, as typing would. */
+  addTag(tag) {
+    const field = this.tagsField;
+    if (!field) return;
+    const before = field.value.replace(/[\s,]+$/, "");
+    field.value = before ? `${before}, ${tag}` : tag;
+    for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
   }
 
   get file() {
