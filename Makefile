@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+NODE_INSTALLED := node_modules/.package-lock.json
 
 .PHONY: run test lint faults lock
 
@@ -10,11 +11,12 @@ run: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest $(ARGS)
 
-lint: $(INSTALLED)
+lint: $(INSTALLED) $(NODE_INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 faults: $(INSTALLED)
 	$(BIN)/python -m benchmarks.faults mishaps
@@ -32,3 +34,6 @@ $(BIN)/uv:
 $(INSTALLED): requirements.lock pyproject.toml | $(BIN)/uv
 	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --requirement requirements.lock --editable .
 	touch $@
+
+$(NODE_INSTALLED): package-lock.json
+	npm ci --silent --ignore-scripts
