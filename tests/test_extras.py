@@ -13,4 +13,4 @@ def test_missing_library_names_a_command_for_this_environment():
     command = shlex.split(str(raised.value).partition("Run: ")[2])
     assert sys.executable in command
     libraries = [word.partition(">=")[0] for word in command[-4:]]
-    assert libraries == ["pywavelets", "scikit-image", "scikit-learn", "textblob"]
+    assert libraries == ["pywavelets", "scikit-image", "textblob"]

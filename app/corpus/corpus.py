@@ -31,6 +31,8 @@ class Corpus:
         self.lexicon = Lexicon()
         self.row_of: dict[str, int] = {}
         self.subscriptions: dict[str, Sequence[str]] = {}
+        self.subscribed_at: dict[tuple[str, str], float] = {}
+        """By user and channel. Only a replay needs it."""
         self.ids: list[str] = []
         self.titles: list[str] = []
         self.concepts: list[str] = []

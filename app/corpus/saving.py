@@ -3,16 +3,13 @@
 import pickle
 from itertools import count
 from pathlib import Path
-from zlib import crc32
 
 import numpy as np
 
 from app.corpus.corpus import Corpus
 
-_HERE = Path(__file__).parent
-_CODE = [*sorted(_HERE.glob("*.py")), _HERE.parent / "tags.py", _HERE.parent / "text.py"]
-LAYOUT = crc32(b"".join(map(Path.read_bytes, _CODE)))
-"""Changes with the code that decides what is saved, since other code would load that and then misread it."""
+FORMAT = 1
+"""Raise this when a corpus's attributes change, or how its tags are folded or its text is split."""
 _LEAST_MAPPED = 50 << 20  # bytes; a smaller array is loaded, so that no request waits for the disk
 _PICKLE = "corpus.pickle"
 

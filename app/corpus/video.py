@@ -17,9 +17,11 @@ class Audience(IntEnum):
 
     @classmethod
     def of(cls, visibility: str | None) -> "Audience":
-        if not visibility:
-            return cls.UNSTATED
-        return cls.PUBLIC if visibility == "public" else cls.OWNER
+        return AUDIENCES.get(visibility or "", cls.OWNER)
+
+
+AUDIENCES = {"": Audience.UNSTATED, "public": Audience.PUBLIC}
+"""Any other visibility informs the owner alone."""
 
 
 class Video(NamedTuple):

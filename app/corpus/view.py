@@ -86,7 +86,10 @@ class View:
 
     @property
     def subscriptions(self) -> Sequence[str]:
-        return self._corpus.subscriptions.get(self.viewer, ())
+        followed, times = self._corpus.subscriptions.get(self.viewer, ()), self._corpus.subscribed_at
+        if (before := self._limits[0]) is None:
+            return followed
+        return [channel for channel in followed if times.get((self.viewer, channel), -np.inf) < before]
 
     @cached_property
     def subscribed(self) -> Ints:

@@ -1,7 +1,6 @@
 """The textons, and the vocabulary tree of local descriptors (Nistér and Stewénius 2006)."""
 
 import io
-import warnings
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from app.arrays import Floats, Ints, Picture
 from app.descriptor import texture
-from app.extras import needing_extra
+from app.encoders.kmeans import kmeans, nearest
 
 PICTURES = 400
 """From which a codebook is learned."""
@@ -19,6 +18,7 @@ BRANCHES = 8
 DEPTH = 4
 WORDS = BRANCHES**DEPTH
 _PATCHES = 20_000
+_ROUNDS = 15
 
 
 class Codebook(NamedTuple):
@@ -27,13 +27,12 @@ class Codebook(NamedTuple):
     """The centres of each inner node's children. Node n has the children 8n + 1 to 8n + 8."""
 
     def texton_shares(self, patches: Floats) -> Floats:
-        nearest = (np.square(self.textons).sum(axis=1) - 2 * patches @ self.textons.T).argmin(axis=1)
-        return np.bincount(nearest, minlength=TEXTONS) / len(patches)
+        return np.bincount(nearest(patches, self.textons), minlength=TEXTONS) / len(patches)
 
     def words(self, descriptors: Floats) -> Ints:
         nodes = np.zeros(len(descriptors), np.int64)
         for _ in range(DEPTH):
-            nodes = BRANCHES * nodes + 1 + _nearest(self.tree[nodes], descriptors)
+            nodes = BRANCHES * nodes + 1 + _nearest_child(self.tree[nodes], descriptors)
         return nodes - len(self.tree)
 
     def to_bytes(self) -> bytes:
@@ -45,21 +44,10 @@ class Codebook(NamedTuple):
         return cls(**np.load(io.BytesIO(data)))
 
 
-def _nearest(centres: Floats, descriptors: Floats) -> Ints:
-    nearest: Ints = np.square(centres - descriptors[:, None]).sum(axis=2).argmin(axis=1)
-    return nearest
-
-
-def _centres(points: Floats, count: int) -> Floats:
-    with needing_extra("The descriptor"):
-        from sklearn.cluster import KMeans
-        from sklearn.exceptions import ConvergenceWarning
-
-    if len(points) <= count:
-        return np.resize(points, (count, points.shape[1]))
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # points may coincide
-        centres: Floats = KMeans(count, n_init=1, max_iter=15, random_state=0).fit(points).cluster_centers_
-    return centres
+def _nearest_child(centres: Floats, descriptors: Floats) -> Ints:
+    """Each descriptor has centres of its own."""
+    children: Ints = np.square(centres - descriptors[:, None]).sum(axis=2).argmin(axis=1)
+    return children
 
 
 def _dead_leaves(dice: np.random.Generator) -> Picture:
@@ -81,7 +69,7 @@ def learn(pictures: Sequence[Picture]) -> Codebook:
         descriptors.append(texture.local_descriptors(grey, energies))
     members, tree = [np.concatenate(descriptors)], []
     for node in range((WORDS - 1) // (BRANCHES - 1)):
-        tree.append(centres := _centres(members[node], BRANCHES))
-        nearest = _nearest(centres[None], members[node])
-        members += [members[node][nearest == child] for child in range(BRANCHES)]
-    return Codebook(_centres(np.concatenate(patches), TEXTONS), np.array(tree, np.float32))
+        tree.append(centres := kmeans(members[node], BRANCHES, _ROUNDS, dice))
+        children = nearest(members[node], centres)
+        members += [members[node][children == child] for child in range(BRANCHES)]
+    return Codebook(kmeans(np.concatenate(patches), TEXTONS, _ROUNDS, dice), np.array(tree, np.float32))

@@ -1,39 +1,29 @@
-"""LightGBM's trees as an ONNX graph, which ONNX Runtime walks in half of LightGBM's own time."""
+"""LightGBM's trees as an ONNX graph, which ONNX Runtime walks in less than half of LightGBM's own time."""
 
-import runpy
 from collections import defaultdict
-from importlib.metadata import distribution
 from typing import Any
 
 import numpy as np
 
-# Only the format's messages. Importing the package loads ml_dtypes, which adds a second to every start.
-_ONNX = runpy.run_path(str(distribution("onnx").locate_file("onnx/onnx_ml_pb2.py")))
 _DOMAIN = "ai.onnx.ml"
-_KINDS = {int: "ints", float: "floats", bytes: "strings"}
 
 
 def forest_graph(text: str) -> bytes:
     """From a saved model whose splits are all numeric. The graph gives a row of log-odds."""
-    listed: dict[str, list[Any]] = defaultdict(list)
+    from onnx import TensorProto, helper  # slow to import, and only a process that ranks needs it
+
+    listed: dict[str, Any] = defaultdict(list)
     for number, block in enumerate(text.partition("end of trees")[0].split("\nTree=")[1:]):
         tree = dict(line.split("=") for line in block.splitlines() if "=" in line)
         for name, values in _attributes(number, tree).items():
             listed[name] += values
-    attributes: list[dict[str, Any]] = [{"name": "n_targets", "type": "INT", "i": 1}]
-    for name, values in listed.items():
-        kind = _KINDS[type(values[0])]
-        attributes.append({"name": name, "type": kind.upper(), kind: values})
-    walk = {"op_type": "TreeEnsembleRegressor", "domain": _DOMAIN, "attribute": attributes}
     nodes = [
-        walk | {"input": ["x"], "output": ["column"]},
-        {"op_type": "Transpose", "input": ["column"], "output": ["y"]},
+        helper.make_node("TreeEnsembleRegressor", ["x"], ["column"], domain=_DOMAIN, n_targets=1, **listed),
+        helper.make_node("Transpose", ["column"], ["y"]),
     ]
-    floats = {"tensor_type": {"elem_type": _ONNX["TensorProto"].FLOAT}}
-    x, y = ([{"name": name, "type": floats}] for name in "xy")
-    versions = [{"domain": "", "version": 17}, {"domain": _DOMAIN, "version": 3}]
-    graph = {"name": "forest", "node": nodes, "input": x, "output": y}
-    model = _ONNX["ModelProto"](graph=graph, opset_import=versions, ir_version=8)
+    x, y = ([helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in "xy")
+    versions = [helper.make_opsetid("", 17), helper.make_opsetid(_DOMAIN, 3)]
+    model = helper.make_model(helper.make_graph(nodes, "forest", x, y), opset_imports=versions, ir_version=8)
     return bytes(model.SerializeToString())
 
 

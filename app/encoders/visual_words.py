@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from scipy import sparse
 
-from app.arrays import Floats, Ints, Picture
+from app.arrays import Floats, Picture
 from app.encoders.base import VISUAL_WORDS, Encoder, Space, unit_rows
+from app.encoders.kmeans import kmeans, nearest
 from app.errors import InvalidInput
 
 WORDS = 3000
@@ -34,7 +34,7 @@ class VisualWordsEncoder(Encoder):
     def encode(self, pictures: Sequence[Picture]) -> Floats:
         counts = np.empty((len(pictures), self.dimensions), np.float32)
         for row, picture in enumerate(pictures):
-            counts[row] = np.bincount(_nearest(_describe(picture), self._codebook), minlength=self.dimensions)
+            counts[row] = np.bincount(nearest(_describe(picture), self._codebook), minlength=self.dimensions)
         return unit_rows(np.sqrt(counts))
 
 
@@ -52,13 +52,7 @@ def learn_codebook(pictures: Sequence[Picture], words: int = WORDS) -> Floats:
     sample = sample[np.unique(np.vecdot(sample, random.random(sample.shape[1])), return_index=True)[1]]
     if len(sample) < words:
         raise InvalidInput(f"The keyframes are too plain to learn {words} words from. Add more videos.")
-    centres = random.permutation(sample)[:words]
-    for _ in range(ROUNDS):
-        cells = _nearest(sample, centres), np.arange(len(sample))
-        members = sparse.csr_array((np.ones(len(sample), np.float32), cells), shape=(words, len(sample)))
-        sizes = members.sum(axis=1)[:, None]
-        np.divide(members @ sample, sizes, out=centres, where=sizes > 0)
-    return centres
+    return kmeans(sample, words, ROUNDS, random)
 
 
 def codebook_to_bytes(codebook: Floats) -> bytes:
@@ -84,9 +78,3 @@ def _describe(picture: Picture) -> Floats:
         size = CELLS[0] / 1.5  # OpenCV's cell is 1.5 keypoint sizes across
         found.append(sift.compute(small, [cv2.KeyPoint(x, y, size, 0) for y in grid for x in grid])[1])
     return unit_rows(np.sqrt(np.concatenate(found, dtype=np.float32)))
-
-
-def _nearest(descriptors: Floats, centres: Floats) -> Ints:
-    halves = np.square(centres).sum(axis=1) / 2
-    blocks = np.array_split(descriptors, len(descriptors) // 512 + 1)
-    return np.concatenate([(block @ centres.T - halves).argmax(axis=1) for block in blocks])

@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -15,7 +14,7 @@ from app.encoders.base import Space
 from app.gallery.exact import nearest_keyframes, nearest_videos
 from app.gallery.index import Index
 from app.gallery.shelf import Shelf
-from app.gallery.sighting import Match
+from app.gallery.sighting import Match, Pictured
 
 NEIGHBOURS = 100
 OWN_VIDEOS = 500
@@ -27,17 +26,6 @@ FIT_SAMPLE = 20_000
 EXACT_NUMBERS = 4_000 * 768
 REPLAY_NUMBERS = 20_000 * 768
 _SPACE = "space.txt"
-
-
-@dataclass(frozen=True)
-class Pictured:
-    video_id: str
-    owner: str
-    shared: bool
-    """Whether the video may inform other uploaders."""
-    time: float
-    vectors: Floats
-    """A row of unit length for each keyframe."""
 
 
 class Gallery:

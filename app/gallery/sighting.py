@@ -5,6 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from app.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Pictured:
+    video_id: str
+    owner: str
+    shared: bool
+    """Whether the video may inform other uploaders."""
+    time: float
+    vectors: Floats
+    """A row of unit length for each keyframe."""
+
 
 class Match(NamedTuple):
     """A stored keyframe that looks like one of the upload's."""

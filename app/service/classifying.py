@@ -15,7 +15,6 @@ from app.classifiers.bank import Bank, Classifier
 from app.classifiers.fitting import MOST_EXAMPLES, Course
 from app.classifiers.labels import LEAST_VIDEOS
 from app.classifiers.senses import Sense
-from app.corpus.video import Audience
 from app.corpus.view import COMMON
 from app.encoders.base import Space
 from app.errors import Unavailable
@@ -68,8 +67,7 @@ def for_replay(connection: Connection, settings: Settings) -> Recognisers | None
 def known_instances(site: Site, learned: Sequence[Classifier] | None = None) -> set[str]:
     """What mining may take for an instance: tags of videos that are not private, and learned phrases."""
     with site.database.read() as connection:
-        shared = (video for video in videos.in_time_order(connection) if video.audience >= Audience.UNSTATED)
-        tags = {tag for video in shared for tag in video.tags}
+        tags = videos.shared_tags(connection)
         learned = learned or classifiers.load(connection, _space(connection))
     return {*map(fold, tags), *(one.tag for one in learned)}
 

@@ -87,6 +87,6 @@ def _without_stop_words(site: Site, archive: Archive, plan: Plan) -> Archive:
         corpus = Corpus(
             video._replace(tags=plan.kept_tags(video.tags)) for video in videos.in_time_order(connection)
         )
-    corpus.subscriptions = archive.corpus.subscriptions
+    corpus.subscriptions, corpus.subscribed_at = archive.corpus.subscriptions, archive.corpus.subscribed_at
     cleaning = Plan(stop_words=True)
     return replace(archive, corpus=corpus, uploads=[cleaning.as_sent(upload) for upload in archive.uploads])

@@ -38,12 +38,12 @@ class Follower(ABC, Generic[T]):
     """Whether the state keeps what was replaced or erased, so that only a new one is rid of it."""
     saved: ClassVar[bool] = True
     """Whether it keeps a snapshot."""
-    layout: ClassVar[int] = 0
+    format: ClassVar[int] = 0
     """A snapshot that was saved with another is not loaded."""
 
     def __init__(self, site: Site) -> None:
         self.site = site
-        self._snapshot = Snapshot(site.settings.data_dir / "snapshots" / self.name, self.layout)
+        self._snapshot = Snapshot(site.settings.data_dir / "snapshots" / self.name, self.format)
         self._lock = Lock()
         self._state: T
         self._revision = self._imported = -1

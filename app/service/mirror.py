@@ -49,7 +49,7 @@ def load_corpus(connection: Connection) -> Corpus:
 class Mirror(Follower[Knowledge]):
     name = "corpus"
     imports = hoards = True
-    layout = saving.LAYOUT
+    format = saving.FORMAT
     kinds = frozenset(
         [
             Change.VIDEOS,

@@ -13,7 +13,7 @@ from app.service import classifying, encoding
 from app.service.mirror import load_corpus
 from app.service.site import Site
 from app.service.watch import load_lookout
-from app.storage import changes, classifiers, jobs, models, reels, videos
+from app.storage import changes, classifiers, jobs, models, reels, users, videos
 from app.storage.changes import Change
 from app.storage.jobs import Job
 from app.training.archive import Archive, Upload
@@ -45,6 +45,7 @@ def load_archive(site: Site, progress: Progress, sample: int = SAMPLE, refresh: 
     progress("Loading videos")
     with site.database.read() as connection:
         corpus = load_corpus(connection)
+        corpus.subscribed_at = users.subscription_times(connection)
     if refresh:
         encoding.embed_site_tags(site, corpus, progress)
     with site.database.read() as connection:

@@ -30,10 +30,10 @@ class Loaded(NamedTuple, Generic[T]):
 class Snapshot:
     """Files are replaced, never rewritten, so a process may keep them mapped."""
 
-    def __init__(self, folder: Path, layout: int) -> None:
-        """A snapshot that was saved with another `layout` is not read."""
+    def __init__(self, folder: Path, format: int) -> None:
+        """A snapshot that was saved with another `format` is not read."""
         self._folder = folder
-        self._maker = [version("reeltag"), layout]
+        self._maker = [version("reeltag"), format]
         self._lock = FileLock(folder.with_suffix(".lock"))
         folder.parent.mkdir(mode=0o700, exist_ok=True)
 

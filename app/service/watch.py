@@ -1,17 +1,15 @@
 """What a process that looks at pictures holds in memory."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from hashlib import blake2b
 from pathlib import Path
 
 from filelock import FileLock
 from sqlalchemy import Connection
 
-from app.arrays import Floats
 from app.batches import batches
-from app.corpus.video import Audience
 from app.encoders.base import SIGLIP, Space
-from app.gallery.gallery import Gallery, Pictured
+from app.gallery.gallery import Gallery
 from app.lookout import Lookout
 from app.processes import in_short_lived_process
 from app.service.classifying import Learned
@@ -24,11 +22,6 @@ from app.vocabulary.vocabulary import Vocabulary
 from app.vocabulary.wordlist import STARTER_LISTS
 
 
-def _pictured(stored: Iterable[tuple[str, str, str | None, float, Floats]]) -> Iterator[Pictured]:
-    for video_id, owner, visibility, published_at, vectors in stored:
-        yield Pictured(video_id, owner, Audience.of(visibility) >= Audience.UNSTATED, published_at, vectors)
-
-
 def load_lookout(
     connection: Connection, settings: Settings, snapshot: Path | None = None, newest: int | None = None
 ) -> Lookout | None:
@@ -38,7 +31,7 @@ def load_lookout(
     space = stored.space
     gallery = Gallery.load(snapshot, space) if snapshot else Gallery(space)
     if not snapshot:
-        gallery.put(_pictured(reels.of_videos(connection, space, newest=newest)))
+        gallery.put(reels.of_videos(connection, space, newest=newest))
     return Lookout(space, gallery, _vocabulary(settings, space), spaces.embedded_tags(connection, space))
 
 
@@ -69,7 +62,7 @@ class Watch(Follower[Lookout | None]):
             return self.load(connection, None)
         if state:
             for batch in batches(changed.get(Change.VIDEOS, set()) | changed.get(Change.KEYFRAMES, set())):
-                pictured = list(_pictured(reels.of_videos(connection, state.space, batch)))
+                pictured = list(reels.of_videos(connection, state.space, batch))
                 state.gallery.remove(set(batch).difference(video.video_id for video in pictured))
                 state.gallery.put(pictured)
             if Change.TAG_VECTORS in changed:

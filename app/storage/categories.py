@@ -15,8 +15,8 @@ from app.storage.database import upsert
 from app.storage.keys import fits_index
 from app.storage.models import ACTIVE_VERSION
 from app.storage.schema import categories, category_videos, pairs, reels, videos
+from app.storage.visibility import PUBLIC
 
-_PUBLIC = videos.c.visibility == "public"
 _DESCRIPTION = "description:"
 
 
@@ -59,17 +59,17 @@ def _still_public(connection: Connection, video_ids: Iterable[str]) -> set[str]:
     return {
         video_id
         for batch in batches(set(video_ids))
-        for video_id in connection.scalars(select(videos.c.id).where(videos.c.id.in_(batch), _PUBLIC))
+        for video_id in connection.scalars(select(videos.c.id).where(videos.c.id.in_(batch), PUBLIC))
     }
 
 
 def public_descriptions(connection: Connection) -> Iterator[tuple[str, str, str]]:
-    query = select(*videos.c["id", "user_id", "description"]).where(_PUBLIC, videos.c.description != "")
+    query = select(*videos.c["id", "user_id", "description"]).where(PUBLIC, videos.c.description != "")
     return (tuple(row) for row in connection.execute(query.execution_options(yield_per=1_000)))
 
 
 def pairs_of(connection: Connection, instances: Collection[str]) -> list[Pair]:
-    query = select(*pairs.c[Pair._fields]).outerjoin(videos).where(pairs.c.video_id.is_(None) | _PUBLIC)
+    query = select(*pairs.c[Pair._fields]).outerjoin(videos).where(pairs.c.video_id.is_(None) | PUBLIC)
     return [
         Pair(*row)
         for batch in batches(instances)
@@ -123,7 +123,7 @@ def members(connection: Connection, name: str, most: int) -> list[Member]:
         select(*videos.c["id", "user_id", "title"], category_videos.c.score, reels.c.seconds)
         .join_from(category_videos, videos)
         .join(reels, reels.c.id == videos.c.reel_id)
-        .where(category_videos.c.version == ACTIVE_VERSION, category_videos.c.category == name, _PUBLIC)
+        .where(category_videos.c.version == ACTIVE_VERSION, category_videos.c.category == name, PUBLIC)
     )
     ranked = query.order_by(category_videos.c.score.desc(), videos.c.id).limit(most)
     return [Member._make(row) for row in connection.execute(ranked)]

@@ -19,8 +19,8 @@ from app.storage.database import among, upsert
 from app.storage.keys import fits_index
 from app.storage.models import ACTIVE_VERSION
 from app.storage.schema import classifiers, codebooks, summaries, vectors, videos
+from app.storage.visibility import NOT_PRIVATE, PUBLIC
 
-_PUBLIC = videos.c.visibility == "public"
 _FIGURES = Classifier._fields[3:]
 _SEEING = Sense.BOTH, Sense.PICTURES
 
@@ -61,13 +61,13 @@ def _example(row: Sequence[Any], space: Space | None) -> Example:
 
 def examples(connection: Connection, space: Space | None, descriptors: bool, most: int) -> list[Example]:
     """The newest videos with media that are not private, oldest first."""
-    query = _perceived(space, descriptors).where(reels.NOT_PRIVATE)
+    query = _perceived(space, descriptors).where(NOT_PRIVATE)
     query = query.order_by(videos.c.published_at.desc(), videos.c.id.desc()).limit(most)
     return [_example(row, space) for row in connection.execute(query.execution_options(yield_per=500))][::-1]
 
 
 def public_examples(connection: Connection, space: Space | None, descriptors: bool) -> Iterator[Example]:
-    query = _perceived(space, descriptors).where(_PUBLIC).execution_options(yield_per=500)
+    query = _perceived(space, descriptors).where(PUBLIC).execution_options(yield_per=500)
     return (_example(row, space) for row in connection.execute(query))
 
 

@@ -5,19 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, delete, exists, func, insert, or_, select, update
+from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from app.arrays import Floats
 from app.batches import batches
 from app.encoders.base import Space
 from app.errors import NotFound
+from app.gallery.sighting import Pictured
 from app.media.keyframe import Keyframe
 from app.storage import changes
 from app.storage.changes import Change
 from app.storage.database import upsert
 from app.storage.schema import keyframes, reels, spaces, suggestions, summaries, vectors, videos
-
-NOT_PRIVATE = or_(videos.c.visibility.in_(["public", ""]), videos.c.visibility.is_(None))
+from app.storage.visibility import NOT_PRIVATE
 
 
 class Reading(NamedTuple):
@@ -141,9 +141,9 @@ def vectors_of(connection: Connection, reel_id: str, space: Space) -> Floats | N
 
 def of_videos(
     connection: Connection, space: Space, video_ids: Sequence[str] | None = None, newest: int | None = None
-) -> Iterator[tuple[str, str, str | None, float, Floats]]:
-    """Each pictured video's id, owner, visibility, time and vectors: of all, of some, or of the newest."""
-    query = select(*videos.c["id", "user_id", "visibility", "published_at"], vectors.c.data).join(
+) -> Iterator[Pictured]:
+    """The keyframe vectors of all videos, of some, or of the newest."""
+    query = select(*videos.c["id", "user_id"], NOT_PRIVATE, videos.c.published_at, vectors.c.data).join(
         vectors, (vectors.c.reel_id == videos.c.reel_id) & (vectors.c.space == space.name)
     )
     if newest:
@@ -155,8 +155,8 @@ def of_videos(
         if video_ids is None
         else query.where(videos.c.id.in_(video_ids))
     )
-    for row in connection.execute(query):
-        yield row.id, row.user_id, row.visibility, row.published_at, unpacked(row.data, space)
+    for video_id, owner, shared, published_at, data in connection.execute(query):
+        yield Pictured(video_id, owner, shared, published_at, unpacked(data, space))
 
 
 def unencoded(connection: Connection, space: Space) -> Sequence[str]:

@@ -140,6 +140,7 @@ subscriptions = Table(
     metadata,
     Column("user_id", _Key, primary_key=True),
     Column("channel_id", _Key, primary_key=True, index=True),
+    Column("since", Double),  # unknown for one that was imported
 )
 
 suggestions = Table(

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, delete, func, select, update
 from app.records import Subscription
 from app.storage import changes, erasures
 from app.storage.changes import Change
-from app.storage.database import upsert
+from app.storage.database import among, upsert
 from app.storage.keys import digest
 from app.storage.schema import feedback, preferences, subscriptions
 
@@ -61,27 +61,32 @@ def subscribe(connection: Connection, imported: Sequence[Subscription]) -> int:
 
 
 def replace_subscriptions(connection: Connection, user_id: str, channel_ids: Sequence[str]) -> None:
-    ended = set(subscriptions_of(connection, [user_id]).get(user_id, ())).difference(channel_ids)
+    before = set(subscriptions_of(connection, [user_id]).get(user_id, ()))
+    ended, begun = before.difference(channel_ids), set(channel_ids) - before
     erasures.mark(connection, "subscription", {_key(user_id, channel): None for channel in ended})
-    connection.execute(delete(subscriptions).where(subscriptions.c.user_id == user_id))
-    upsert(
-        connection,
-        subscriptions,
-        [{"user_id": user_id, "channel_id": channel} for channel in set(channel_ids)],
-    )
+    theirs = delete(subscriptions).filter_by(user_id=user_id)
+    connection.execute(theirs.where(among(connection, subscriptions.c.channel_id, ended)))
+    row = {"user_id": user_id, "since": time.time()}
+    upsert(connection, subscriptions, [row | {"channel_id": channel} for channel in begun])
     changes.log(connection, Change.SUBSCRIPTIONS, [user_id])
 
 
 def subscriptions_of(
     connection: Connection, user_ids: Sequence[str] | None = None
 ) -> dict[str, Sequence[str]]:
-    query = select(subscriptions).order_by(*subscriptions.c)
+    query = select(*subscriptions.primary_key).order_by(*subscriptions.primary_key)
     if user_ids is not None:
         query = query.where(subscriptions.c.user_id.in_(user_ids))
     followed: dict[str, list[str]] = defaultdict(list)
     for user_id, channel_id in connection.execute(query):
         followed[user_id].append(channel_id)
     return dict(followed)
+
+
+def subscription_times(connection: Connection) -> dict[tuple[str, str], float]:
+    """When each user began to follow each channel, where that is known."""
+    dated = select(subscriptions).where(subscriptions.c.since.is_not(None))
+    return {(user_id, channel_id): since for user_id, channel_id, since in connection.execute(dated)}
 
 
 _PREFERENCES = (

@@ -12,6 +12,7 @@ from app.corpus.video import Audience, Video
 from app.records import VideoRecord
 from app.storage.database import among
 from app.storage.schema import videos
+from app.storage.visibility import NOT_PRIVATE
 
 
 class StoredVideo(NamedTuple):
@@ -58,6 +59,12 @@ def page(connection: Connection, user_id: str | None, after: str, size: int | No
     if user_id is not None:
         query = query.where(videos.c.user_id == user_id)
     return (StoredVideo(*row) for row in connection.execute(query.execution_options(yield_per=1_000)))
+
+
+def shared_tags(connection: Connection) -> set[str]:
+    """Those of videos that are not private, as they are spelled."""
+    lists = connection.scalars(select(videos.c.tags).where(NOT_PRIVATE).execution_options(yield_per=5_000))
+    return {tag for tags in lists for tag in tags}
 
 
 def count(connection: Connection) -> int:

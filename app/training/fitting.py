@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
+import lightgbm
 import numpy as np
 
 from app.arrays import Floats, Mask
@@ -15,7 +16,6 @@ from app.fusion.model import Model, Uploader
 from app.fusion.personal import Experience
 from app.fusion.thesis import Mix
 from app.fusion.trees import Trees, matrix, shipped
-from app.training import boosting
 from app.training.grid import GRID, average_precision, best_mix, best_rule
 from app.training.replay import Replayed, Round
 
@@ -137,7 +137,7 @@ class Examples:
 
     def boosted(self, rounds: int, leaves: int, rate: float, correcting: bool = False) -> Trees:
         """With `correcting`, trees that add to the shipped ones."""
-        data = boosting.Dataset(
+        data = lightgbm.Dataset(
             self.table,
             self.taken,
             weight=self.importance,
@@ -145,4 +145,4 @@ class Examples:
             feature_name=self.names,
         )
         options = _TREE_OPTIONS | {"num_leaves": leaves, "learning_rate": rate, "num_threads": self._threads}
-        return Trees(boosting.train(options, data, rounds).model_to_string())
+        return Trees(lightgbm.train(options, data, rounds).model_to_string())

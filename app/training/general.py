@@ -7,7 +7,8 @@ from app.arrays import Floats
 from app.corpus.corpus import Corpus
 from app.corpus.video import Audience
 from app.fusion.trees import Trees
-from app.gallery.gallery import Gallery, Pictured
+from app.gallery.gallery import Gallery
+from app.gallery.sighting import Pictured
 from app.progress import Progress
 from app.training.archive import Archive
 from app.training.fitting import Examples, weighted_rounds

@@ -1,17 +1,17 @@
 """The trees give on ONNX Runtime what they give on LightGBM."""
 
+import lightgbm
 import numpy as np
 import pytest
 
 from app.fusion.trees import Trees
-from app.training import boosting
 
 
 @pytest.mark.parametrize("least_in_leaf", [5, 1_000], ids=["trees", "one leaf"])
 def test_log_odds_are_lightgbms_even_on_a_threshold(least_in_leaf):
     table = np.random.default_rng(0).normal(size=(600, 3)).astype(np.float32)
-    data = boosting.Dataset(table, table[:, 0] * table[:, 2] > 0.1, feature_name=["a", "b", "c"])
-    booster = boosting.train(
+    data = lightgbm.Dataset(table, table[:, 0] * table[:, 2] > 0.1, feature_name=["a", "b", "c"])
+    booster = lightgbm.train(
         {"objective": "binary", "min_data_in_leaf": least_in_leaf, "verbose": -1}, data, 20
     )
     text = booster.model_to_string()

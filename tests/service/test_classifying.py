@@ -65,7 +65,7 @@ def test_site_with_too_little_data_is_told_so(site):
 
 def test_training_needs_no_install_extra_and_mining_names_it(site, monkeypatch):
     monkeypatch.delitem(sys.modules, "app.categories.mining", raising=False)
-    for module in ("textblob.en", "sklearn", "skimage", "pywt"):
+    for module in ("textblob.en", "skimage", "pywt"):
         monkeypatch.setitem(sys.modules, module, None)
     topics.fill(site)
     assert "kept 12 of 12 tags" in train(site)

@@ -56,7 +56,10 @@ def test_ids_are_composed_and_twins_merged(migrated):
     assert (twin.id, twin.tags, twin.title, twin.visibility) == (COMPOSED, ["corrected"], "t", "private")
     assert max(single.published_at, single.updated_at) <= time.time()
     assert single.record().published_at == datetime.fromtimestamp(FAR, UTC)
-    assert set(migrated.execute(schema.subscriptions.select())) == {(COMPOSED, "c"), (COMPOSED, "d")}
+    assert {row[:2] for row in migrated.execute(schema.subscriptions.select())} == {
+        (COMPOSED, "c"),
+        (COMPOSED, "d"),
+    }
     assert migrated.execute(schema.feedback.select()).one()[:2] == (single.id, COMPOSED)
     assert migrated.execute(schema.reels.select()).one().user_id == COMPOSED
 

@@ -8,10 +8,11 @@ import pytest
 
 from app.errors import Conflict
 from app.fusion.model import Model
-from app.service import administering, categories, classifying, publishing, purging, retraining
+from app.records import Subscription
+from app.service import administering, categories, classifying, publishing, purging, retraining, uploaders
 from app.service.evaluating import import_files
 from app.storage import categories as stored_categories
-from app.storage import classifiers, models, schema
+from app.storage import classifiers, models, schema, users
 from app.training import train as training
 from app.training.fitting import weighted_rounds
 from app.training.replay import replay
@@ -51,6 +52,21 @@ def test_check_uses_only_uploads_that_no_model_was_fitted_to(filled):
     for after in (-np.inf, uploads[85].video.time):
         fitted, checked = training.split(uploads, after)
         assert max(after, fitted[-1].video.time) < checked[0].video.time
+
+
+def test_replay_sees_no_subscription_that_was_made_after_the_upload(either_site):
+    put(either_site, "before")
+    uploaders.subscribe(either_site, "u", ["early"])
+    put(either_site, "between")
+    uploaders.subscribe(either_site, "u", ["early", "late"])
+    put(either_site, "after")
+    with either_site.database.revise() as connection:
+        users.subscribe(
+            connection, [Subscription(user_id="u", channel_id=one) for one in ("late", "undated")]
+        )
+    archive = retraining.load_archive(either_site, quiet)
+    followed = [archive.query(upload).view.subscriptions for upload in archive.uploads]
+    assert followed == [["undated"], ["early", "undated"], ["early", "late", "undated"]]
 
 
 def test_weights_that_feed_the_trees_are_fitted_to_older_uploads_alone(filled):
