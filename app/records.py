@@ -2,14 +2,15 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from app.errors import InvalidInput
-from app.tags import LONGEST_TAG, distinct
+from app.language.tags import LONGEST_TAG, distinct
 
 R = TypeVar("R", bound=BaseModel)
 LONGEST_ID = 256
@@ -48,6 +49,7 @@ Label = Annotated[str, StringConstraints(max_length=LONGEST_ID, pattern=_NO_NUL)
 Title = Annotated[str, StringConstraints(max_length=1_000, pattern=_NO_NUL)]
 Description = Annotated[str, StringConstraints(max_length=100_000, pattern=_NO_NUL)]
 Captions = Annotated[str, StringConstraints(max_length=1_000_000, pattern=_NO_NUL)]
+Platform = Literal["peertube", "youtube", "mediacms"]
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
 Visibility = Annotated[Label, AfterValidator(lambda value: value.strip().lower() or None)]
 """A blank states nothing, so it cannot open up a video that is stored as private."""
@@ -82,6 +84,18 @@ class Subscription(Record):
     channel_id: Id
 
 
+@dataclass(frozen=True)
+class Form:
+    """What the uploader has filled in so far."""
+
+    title: str = ""
+    description: str = ""
+    filename: str = ""
+    captions: str = ""
+    channel: str = ""
+    tags: Sequence[str] = ()
+
+
 class SuggestionChange(Record):
     """What can change while the uploader fills in the form."""
 
@@ -99,6 +113,9 @@ class SuggestionChange(Record):
 class SuggestionRequest(SuggestionChange):
     user_id: Id
     video_id: Id | None = Field(None, description="A stored video, which is then no evidence for itself.")
+
+    def form(self) -> Form:
+        return Form(self.title, self.description, self.filename, self.captions, self.channel, self.tags)
 
 
 def explain(error: ValidationError | Sequence[Any]) -> str:

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
-from app.service.retraining import load_archive
-from app.service.site import open_site
-from app.settings import Settings
+from app.runtime.settings import Settings
+from app.service.models import load_dataset
 from app.signals.registry import SIGNALS
+from app.storage.site import open_site
 from app.training.fitting import Examples, weighted_rounds
 from app.training.replay import replay
 
@@ -35,9 +35,9 @@ GROUPS = {
 
 def rounds_of(folder: Path):
     with open_site(Settings(data_dir=folder)) as site:
-        archive = load_archive(site, lambda message: None, FITTED + CHECKED)
-    older = list(replay(archive, archive.uploads[:-CHECKED], 1, thin=True))
-    newer = list(replay(archive, archive.uploads[-CHECKED:], 2, thin=False))
+        dataset = load_dataset(site, lambda message: None, FITTED + CHECKED)
+    older = list(replay(dataset, dataset.uploads[:-CHECKED], 1, thin=True))
+    newer = list(replay(dataset, dataset.uploads[-CHECKED:], 2, thin=False))
     rounds = list(weighted_rounds(older + newer))
     fitted = sum(len(upload.rounds) for upload in older)
     return rounds[:fitted], rounds[fitted:]

@@ -19,15 +19,15 @@ from app.categories import sources
 from app.categories.discovery import best_videos, discover
 from app.categories.mining import mine
 from app.categories.pairs import Repository, forms_of
-from app.classifiers.bank import Bank
-from app.classifiers.fitting import Course
+from app.classifiers.fitting import TrainingSet
 from app.classifiers.labels import FUNCTION_WORDS
-from app.classifiers.senses import Example, Sense
+from app.classifiers.modalities import Example, Modality
+from app.classifiers.prediction import ClassifierSet
 from app.corpus.video import Video
 from app.importers.source import Options, read
+from app.language.tags import fold
+from app.language.text import ngrams, words
 from app.records import VideoRecord
-from app.tags import fold
-from app.text import ngrams, words
 from app.vocabulary.wordlist import STARTER_LISTS
 from benchmarks.media_sets import Labelled, examples, labelled
 
@@ -72,13 +72,15 @@ def unseen(found: list[Example], repository: Repository, descriptor: bool) -> di
     fold_of = {owner: at % FOLDS for at, owner in enumerate(owners)}
     tags, scored, finds = defaultdict(set), defaultdict(list), Counter()
     for turn in range(FOLDS):
-        course = Course([example for example in found if fold_of[example.video.owner] != turn])
+        training_set = TrainingSet([example for example in found if fold_of[example.video.owner] != turn])
         # Stumps are slow, so only the tags that have a category get them.
-        only = {tag for tag in course.index.phrases if repository.best(tag)} if descriptor else None
-        bank = Bank(one for sense in Sense for one in course.fit(sense, only=only).kept)
-        categories = discover(bank, repository, course.examples)
+        only = {tag for tag in training_set.index.phrases if repository.best(tag)} if descriptor else None
+        classifier_set = ClassifierSet(
+            one for modality in Modality for one in training_set.fit(modality, only=only).kept
+        )
+        categories = discover(classifier_set, repository, training_set.examples)
         tested = (example for example in found if fold_of[example.video.owner] == turn)
-        for name, best in best_videos(bank, categories, tested, TOP).items():
+        for name, best in best_videos(classifier_set, categories, tested, TOP).items():
             scored[name] += best
         for category in categories:
             tags[category.name].update(category.tags)
@@ -94,7 +96,7 @@ def top(arguments: argparse.Namespace) -> None:
     source = arguments.source
     videos = captioned(source) if source.is_dir() else labelled(source)
     found = examples(videos, arguments.cache, arguments.descriptor)
-    known = set(Course(found).index.phrases)
+    known = set(TrainingSet(found).index.phrases)
     texts = [[] if source.is_dir() else description_lines(records([source]))]
     listed = [
         *(() if arguments.no_starter else sources.vocabulary_pairs(STARTER_LISTS)),

@@ -14,26 +14,26 @@ import av
 import cv2
 import numpy as np
 
-from app.classifiers.fitting import Course
+from app.classifiers.fitting import TrainingSet
 from app.classifiers.learners import Linear, Stumps
-from app.classifiers.senses import Example, Sense
+from app.classifiers.modalities import Example, Modality
 from app.descriptor import codebook
 from app.descriptor.extraction import describe
 from benchmarks.media_sets import examples, labelled
 
 TRIED = [
-    (Sense.PICTURES, Linear),
-    (Sense.SOUND, Linear),
-    (Sense.BOTH, Linear),
-    (Sense.PICTURES, Stumps),
-    (Sense.SOUND, Stumps),
-    (Sense.DESCRIPTOR, Stumps),
+    (Modality.PICTURES, Linear),
+    (Modality.SOUND, Linear),
+    (Modality.BOTH, Linear),
+    (Modality.PICTURES, Stumps),
+    (Modality.SOUND, Stumps),
+    (Modality.DESCRIPTOR, Stumps),
 ]
 
 
 def shuffled(found: list[Example], seed: int) -> list[Example]:
     order = np.random.default_rng(seed).permutation(len(found))
-    return [Example(example.video, found[at].percept) for example, at in zip(found, order, strict=True)]
+    return [Example(example.video, found[at].feature_set) for example, at in zip(found, order, strict=True)]
 
 
 def frames_a_second(paths: list[Path]) -> float:
@@ -58,17 +58,19 @@ def main() -> None:
     print("| source | features | learner | kept | mean error | kept when shuffled | CPU s |")
     for source in arguments.sources:
         videos = labelled(source)
-        for sense, learner in TRIED:
-            found = examples(videos, arguments.cache, descriptors=sense == Sense.DESCRIPTOR)
+        for modality, learner in TRIED:
+            found = examples(videos, arguments.cache, descriptors=modality == Modality.DESCRIPTOR)
             began = time.process_time()
-            kept, errors = Course(found).fit(sense, learner=learner)
+            kept, errors = TrainingSet(found).fit(modality, learner=learner)
             seconds = time.process_time() - began
             if errors:
-                controls = (Course(shuffled(found, seed)) for seed in range(arguments.shuffles))
-                by_chance = mean(len(course.fit(sense, learner=learner).kept) for course in controls)
+                controls = (TrainingSet(shuffled(found, seed)) for seed in range(arguments.shuffles))
+                by_chance = mean(
+                    len(training_set.fit(modality, learner=learner).kept) for training_set in controls
+                )
                 figures = f"{len(kept)} of {len(errors)} | {mean(errors.values()):.3f} | {by_chance:.1f}"
                 print(
-                    f"| {source.name} | {sense} | {learner.__name__} | {figures} | {seconds:.1f} |",
+                    f"| {source.name} | {modality} | {learner.__name__} | {figures} | {seconds:.1f} |",
                     flush=True,
                 )
         if clips := [path for _, path in videos if path.suffix == ".mp4"][::10]:

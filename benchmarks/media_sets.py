@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from app.classifiers.senses import Example, Percept, pooled
+from app.classifiers.modalities import Example, FeatureSet, pooled
 from app.classifiers.sound import listen
 from app.corpus.video import Audience, Video
 from app.descriptor import codebook
@@ -65,9 +65,9 @@ def examples(videos: Labelled, cache: Path, descriptors: bool = False) -> list[E
     paths = [path for _, path in videos]
     if descriptors:
         found = _cached(cache / "descriptors.pickle", paths, _descriptors)
-        percepts = [Percept(descriptor=descriptor.astype("f4")) for descriptor in found]
+        feature_sets = [FeatureSet(descriptor=descriptor.astype("f4")) for descriptor in found]
     else:
         vectors = keyframe_vectors(paths, cache)
         sounds = _cached(cache / "sounds.pickle", paths, lambda todo: [next(listen(p), None) for p in todo])
-        percepts = list(map(Percept, map(pooled, vectors), sounds))
-    return [Example(video, percept) for (video, _), percept in zip(videos, percepts, strict=True)]
+        feature_sets = list(map(FeatureSet, map(pooled, vectors), sounds))
+    return [Example(video, feature_set) for (video, _), feature_set in zip(videos, feature_sets, strict=True)]

@@ -8,8 +8,8 @@ from hypothesis import settings as hypothesis_settings
 from pydantic import SecretStr
 
 from app.api.application import create_app
-from app.service.site import open_site
-from app.settings import Settings
+from app.runtime.settings import Settings
+from app.storage.site import open_site
 from tests import backends
 from tests.servers import ADMIN_KEY, API_KEY, Server
 

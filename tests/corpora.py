@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from app.corpus.corpus import Corpus
 from app.corpus.video import Audience, Video
 from app.corpus.view import View
-from app.gallery.sighting import Match, Sighting
-from app.signals.query import Form, Query
+from app.index.matches import Match, VisualMatches
+from app.records import Form
+from app.signals.query import Query
 
 USERS = ["u0", "u1", "u2", "u3", "u4"]
 TAGS = ["cat", "dog", "snow", "ski", "new york", "c++", "हिन्दी", "wow"]
@@ -26,7 +27,7 @@ def corpus_of(*uploads, follows=None):
     return corpus
 
 
-def sighting_of(site, own=None):
+def matches_of(site, own=None):
     """For each keyframe, a dict from video id to distance."""
 
     def matches(keyframes):
@@ -34,11 +35,11 @@ def sighting_of(site, own=None):
             sorted((Match(*pair) for pair in found.items()), key=lambda m: m.distance) for found in keyframes
         ]
 
-    return Sighting([42.0] * len(site), matches(site), matches(own or [{}] * len(site)))
+    return VisualMatches([42.0] * len(site), matches(site), matches(own or [{}] * len(site)))
 
 
-def query_of(corpus, viewer, sighting=None, **form):
-    return Query(View(corpus, viewer), Form(**form), sighting or Sighting())
+def query_of(corpus, viewer, visual=None, **form):
+    return Query(View(corpus, viewer), Form(**form), visual or VisualMatches())
 
 
 def scores(scored):
@@ -68,14 +69,14 @@ def tagging_log(count, start=0):
     subjects = ["bread", "chess", "kayak", "violin", "tulips", "trains", "origami", "comets"]
     rows = []
     for number in range(start, start + count):
-        dice = random.Random(number)
-        user, subject = f"u{dice.randrange(12 + number // 20)}", dice.choice(subjects)
+        rng = random.Random(number)
+        user, subject = f"u{rng.randrange(12 + number // 20)}", rng.choice(subjects)
         tags = [f"{user} tv", subject, f"{subject} fans", "wow", f"one-off {number}"]
         rows.append(
             {
                 "id": f"v{number:04}",
                 "user_id": user,
-                "tags": dice.sample(tags, dice.randint(3, 5)),
+                "tags": rng.sample(tags, rng.randint(3, 5)),
                 "title": f"Notes on {subject} today",
                 "published_at": (datetime(2020, 1, 1, tzinfo=UTC) + timedelta(hours=number)).isoformat(),
                 "visibility": "public",

@@ -5,12 +5,12 @@ import signal
 import time
 
 from app.cli import main
-from app.service.eyes import Eyes
+from app.service.extraction import ExtractionPipeline
 
 DEADLY, SLOW = b"kills its worker", b"takes three seconds"
 
 
-def _read(self, paths, *arguments, read=Eyes.read, **options):
+def _read(self, paths, *arguments, read=ExtractionPipeline.read, **options):
     content = paths[0].read_bytes()
     if content.endswith(DEADLY):
         os.kill(os.getpid(), signal.SIGKILL)
@@ -20,5 +20,5 @@ def _read(self, paths, *arguments, read=Eyes.read, **options):
 
 
 if __name__ == "__main__":
-    Eyes.read = _read
+    ExtractionPipeline.read = _read
     main()

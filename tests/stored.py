@@ -8,9 +8,9 @@ from sqlalchemy import func, select
 from app.encoders.base import Space
 from app.media.keyframe import Keyframe
 from app.records import VideoRecord
-from app.service import publishing
-from app.service.intake import Media
-from app.storage import jobs, reels, spaces
+from app.service import videos
+from app.service.uploads import Media
+from app.storage import assets, jobs, spaces
 from app.storage.jobs import Queue
 from app.storage.spaces import StoredSpace
 
@@ -19,7 +19,7 @@ SPACE = Space("plain:1", 4)
 
 def put(site, video_id, user_id="u", tags=("a",), suggestion_id=None, **fields):
     record = VideoRecord(id=video_id, user_id=user_id, tags=list(tags), **{"visibility": "public"} | fields)
-    return publishing.publish(site, record, suggestion_id).outcome
+    return videos.publish(site, record, suggestion_id).outcome
 
 
 def upload(site, content=b"a file"):
@@ -43,13 +43,13 @@ def finish(site, job, jpeg=b"a keyframe"):
             spaces.begin(connection, StoredSpace(SPACE, 0))
             spaces.activate(connection, SPACE)
         assert jobs.change(connection, job, status="done")
-        reading = reels.Reading([Keyframe(1.5, jpeg)], SPACE, np.full((1, 4), 0.5, np.float32))
-        reels.fill(connection, job.payload["reel"], reading)
+        features = assets.MediaFeatures([Keyframe(1.5, jpeg)], SPACE, np.full((1, 4), 0.5, np.float32))
+        assets.fill(connection, job.payload["asset"], features)
     site.uploads.delete(job.payload["uploads"])
 
 
 def give_keyframe(site, video_id, jpeg=b"a keyframe"):
-    publishing.read_media_later(site, video_id, upload(site))
+    videos.read_media_later(site, video_id, upload(site))
     finish(site, claim(site), jpeg)
 
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from app.classifiers.senses import Example, Percept, pooled
+from app.classifiers.modalities import Example, FeatureSet, pooled
 from app.corpus.video import Video
 from app.encoders.base import Space, unit_rows
 from app.media.keyframe import Keyframe
 from app.records import VideoRecord
-from app.storage import reels, spaces, writing
-from app.storage.reels import Reading
+from app.storage import assets, spaces, writing
+from app.storage.assets import MediaFeatures
 from app.storage.spaces import StoredSpace
 from tests.clips import picture
 
@@ -33,7 +33,7 @@ def videos(count=60):
 
 
 def examples(count=60):
-    return [Example(video, Percept(pooled(vectors(n % 4, n)))) for n, video in enumerate(videos(count))]
+    return [Example(video, FeatureSet(pooled(vectors(n % 4, n)))) for n, video in enumerate(videos(count))]
 
 
 def fill(site, count=60, **fields):
@@ -45,10 +45,10 @@ def fill(site, count=60, **fields):
             writing.put(
                 connection, [VideoRecord(id=video.id, user_id=video.owner, tags=video.tags, **stated)]
             )
-            reels.create(connection, video.id, video.owner)
-            reels.fill(connection, video.id, reading(n % 4, n))
-            reels.attach(connection, video.id, video.id)
+            assets.create(connection, video.id, video.owner)
+            assets.fill(connection, video.id, features(n % 4, n))
+            assets.attach(connection, video.id, video.id)
 
 
-def reading(topic, seed=1_000):
-    return Reading([Keyframe(at, picture(topic)) for at in (0.0, 42.0)], SPACE, vectors(topic, seed))
+def features(topic, seed=1_000):
+    return MediaFeatures([Keyframe(at, picture(topic)) for at in (0.0, 42.0)], SPACE, vectors(topic, seed))

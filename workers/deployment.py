@@ -1,15 +1,15 @@
-"""An API process's side of either deployment: how it reaches workers, and its own chores."""
+"""An API process's side of either deployment: how it reaches workers, and its own tasks."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from threading import Event
 
-from app.service import upkeep
-from app.service.meter import FLUSH_SECONDS
-from app.service.site import Site, open_site
-from app.settings import Settings
+from app.jobs import cleanup
+from app.runtime.settings import Settings
+from app.runtime.threads import repeat
 from app.storage.database import Outage
-from app.threads import repeat
+from app.storage.meter import FLUSH_SECONDS
+from app.storage.site import Site, open_site
 from workers.embedded import Supervisor
 
 
@@ -19,14 +19,16 @@ def serving(settings: Settings) -> Iterator[tuple[Site, Callable[[], None]]]:
     stopping = Event()
     with ExitStack() as stack:
         if settings.redis_url:
-            from workers.distributed import Ringer  # loads Celery
+            from workers.distributed import Notifier  # loads Celery
 
             supervisor = None
-            site = stack.enter_context(open_site(settings, Ringer(settings.redis_url.get_secret_value())))
-            repeat(lambda: upkeep.tidy(site), upkeep.TIDY_SECONDS, stopping)  # no worker sees this disk
+            site = stack.enter_context(open_site(settings, Notifier(settings.redis_url.get_secret_value())))
+            repeat(
+                lambda: cleanup.clean_up(site), cleanup.INTERVAL_SECONDS, stopping
+            )  # no worker sees this disk
         else:
             supervisor = Supervisor(settings)
-            site = stack.enter_context(open_site(settings, supervisor.ring))
+            site = stack.enter_context(open_site(settings, supervisor.notify))
             stack.enter_context(supervisor)
         repeat(site.meter.flush, FLUSH_SECONDS, stopping)
         try:

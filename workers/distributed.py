@@ -1,6 +1,6 @@
 """Celery on Redis, which tells the workers of every machine that a queue has a new job.
 
-A ring is broadcast and never stored: whichever worker is free claims the job from the database.
+A notification is broadcast and never stored: whichever worker is free claims the job from the database.
 So Redis holds nothing that could be lost or could pile up, and workers carry on without it.
 """
 
@@ -20,14 +20,14 @@ from kombu.common import Broadcast
 from kombu.exceptions import KombuError
 from redis import RedisError
 
-from app.settings import Settings
+from app.runtime.settings import Settings
+from app.runtime.threads import repeat
 from app.storage.database import Outage
 from app.storage.jobs import Queue
-from app.threads import repeat
-from workers.shift import Bell, work
+from workers.process import Wakeup, work
 
 log = logging.getLogger(__name__)
-_TASK = "reeltag.ring"
+_TASK = "reeltag.notify"
 _MOST_UNSENT = 100
 _VERIFIED = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}  # kombu would trust any server
 
@@ -55,8 +55,8 @@ def _celery(url: str, queues: Collection[Queue]) -> Celery:
     return app
 
 
-class Ringer:
-    """Rings from a thread of its own, so that no request waits for Redis."""
+class Notifier:
+    """Notifies from a thread of its own, so that no request waits for Redis."""
 
     def __init__(self, url: str) -> None:
         self._app = _celery(url, list(Queue))
@@ -70,21 +70,21 @@ class Ringer:
     def _send(self) -> None:
         channel = _channel(queue := self._outbox.get())
         try:
-            # Undeclared, the exchange would count as a direct one, and rings would pile up in a list.
+            # Undeclared, the exchange would count as a direct one, and notifications would pile up in a list.
             self._app.send_task(_TASK, [queue.value], queue=channel, declare=[channel.exchange])
         except (KombuError, RedisError, OSError) as error:
             raise Outage.of("Redis, without which jobs start up to a second later,", error) from error
 
 
-def listen(url: str, bells: Mapping[Queue, Bell]) -> None:
-    """From now on, release a queue's bell for each ring. Celery reconnects by itself."""
-    app = _celery(url, bells)
+def listen(url: str, wakeups: Mapping[Queue, Wakeup]) -> None:
+    """From now on, release a queue's wake-up for each notification. Celery reconnects by itself."""
+    app = _celery(url, wakeups)
 
-    def ring(queue: str) -> None:
-        log.debug("Ring", extra={"facts": {"queue": queue}})
-        bells[Queue(queue)].release()
+    def notify(queue: str) -> None:
+        log.debug("Notification", extra={"facts": {"queue": queue}})
+        wakeups[Queue(queue)].release()
 
-    app.task(name=_TASK, shared=False, lazy=False)(ring)
+    app.task(name=_TASK, shared=False, lazy=False)(notify)
     app.set_default()  # where the consumer looks its tasks up
     alone = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True}
     consumer = app.WorkController(pool_cls="solo", concurrency=1, **alone)
@@ -93,12 +93,12 @@ def listen(url: str, bells: Mapping[Queue, Bell]) -> None:
 
 def run(settings: Settings, queues: Collection[Queue]) -> NoReturn:
     url = settings.redis_url.get_secret_value() if settings.redis_url else None
-    bells = {queue: threading.Semaphore(0) for queue in queues}
+    wakeups = {queue: threading.Semaphore(0) for queue in queues}
 
     def ready() -> None:
         signal.signal(signal.SIGINT, signal.getsignal(signal.SIGTERM))
         if url:
-            listen(url, bells)
+            listen(url, wakeups)
         log.info("The worker is ready", extra={"facts": {"queues": list(queues)}})
 
-    work(settings, bells, Ringer(url) if url else lambda queue: None, ready)
+    work(settings, wakeups, Notifier(url) if url else lambda queue: None, ready)

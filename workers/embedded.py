@@ -7,20 +7,20 @@ from threading import Event, Thread
 from typing import Self
 
 from app.errors import Unavailable
-from app.logs import configure_logging
-from app.processes import SPAWN, die_with_parent
-from app.settings import Settings
+from app.runtime.logs import configure_logging
+from app.runtime.processes import SPAWN, die_with_parent
+from app.runtime.settings import Settings
+from app.runtime.threads import repeat
 from app.storage.jobs import Queue
-from app.threads import repeat
-from workers.shift import GRACE_SECONDS, work
+from workers.process import GRACE_SECONDS, work
 
 log = logging.getLogger(__name__)
 
 
-def _work(settings: Settings, bells: Mapping[Queue, Semaphore], ready: Semaphore) -> None:
+def _work(settings: Settings, wakeups: Mapping[Queue, Semaphore], ready: Semaphore) -> None:
     die_with_parent()
     configure_logging(settings.log_level)
-    work(settings, bells, lambda queue: bells[queue].release(), ready.release)
+    work(settings, wakeups, lambda queue: wakeups[queue].release(), ready.release)
 
 
 class Supervisor:
@@ -28,17 +28,17 @@ class Supervisor:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._bells = {queue: SPAWN.Semaphore(0) for queue in Queue}
+        self._wakeups = {queue: SPAWN.Semaphore(0) for queue in Queue}
         self._ready = SPAWN.Semaphore(0)
         self._stopping = Event()
         self._keeper: Thread | None = None
 
-    def ring(self, queue: Queue) -> None:
-        self._bells[queue].release()
+    def notify(self, queue: Queue) -> None:
+        self._wakeups[queue].release()
 
     def _start(self) -> None:
         self._process = SPAWN.Process(
-            target=_work, args=(self._settings, self._bells, self._ready), name="worker"
+            target=_work, args=(self._settings, self._wakeups, self._ready), name="worker"
         )
         self._process.start()
 

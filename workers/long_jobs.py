@@ -5,11 +5,12 @@ from typing import Any
 from sqlalchemy import Connection
 
 from app.errors import Conflict
-from app.service import administering, encoding, evaluating, purging, retraining
-from app.service.site import open_site
-from app.settings import Settings
-from app.storage import dues, jobs
+from app.jobs import purge
+from app.runtime.settings import Settings
+from app.service import admin, evaluations, models, vectors
+from app.storage import due_jobs, jobs
 from app.storage.jobs import Job
+from app.storage.site import open_site
 
 _SWITCHED = "Switching"
 
@@ -26,18 +27,18 @@ def run_long_job(settings: Settings, job: Job) -> None:
             return jobs.change(connection, job, progress=_SWITCHED)
 
         result: dict[str, Any] = {}
-        newest = administering.versions(site)[0]
+        newest = admin.versions(site)[0]
         if job.progress == _SWITCHED and newest.created_at > job.created_at:
             # An earlier attempt made the switch, and died before it could say so.
             result = newest.report | {"version": newest.version}
         elif job.kind == "retrain":
-            result = retraining.retrain(site, progress, is_held)
+            result = models.retrain(site, progress, is_held)
         elif job.kind == "evaluate":
-            result = evaluating.of_site(site, progress).as_dict()
+            result = evaluations.of_site(site, progress).as_dict()
         elif job.kind == "purge":
-            purging.purge(site, progress)
+            purge.purge(site, progress)
         else:
-            encoding.align(site, progress)
+            vectors.align(site, progress)
         with site.database.write() as connection:
             if jobs.change(connection, job, status="done", progress=None, result=result):
-                dues.settle(connection, job.kind, job.created_at)
+                due_jobs.settle(connection, job.kind, job.created_at)

@@ -4,10 +4,11 @@ import time
 
 from sqlalchemy import Connection
 
-from app.service import background, encoding, retraining
-from app.service.background import LongJob
-from app.service.site import Site
-from app.storage import changes, dues, jobs, models
+from app.service import long_jobs, vectors
+from app.service import models as model_service
+from app.service.long_jobs import LongJob
+from app.storage import changes, due_jobs, jobs, models
+from app.storage.site import Site
 
 _IMPORT_QUIET_SECONDS = 20
 _PAUSE_AFTER_FAILURE = 600
@@ -20,19 +21,19 @@ def start_due_jobs(site: Site) -> None:
         importing = time.time() - changes.last_import(connection) < _IMPORT_QUIET_SECONDS
         may_encode = not importing and _may_start(connection, "encode")  # an import encodes its own keyframes
         refit = site.settings.retrain == "auto" and _lost_weights(connection)
-        purge = dues.waited(connection, "purge") > _PURGE_SECONDS and _may_start(connection, "purge")
+        purge = due_jobs.waited(connection, "purge") > _PURGE_SECONDS and _may_start(connection, "purge")
     if purge:
-        background.start(site, "purge")
-    if may_encode and encoding.is_behind(site):
-        background.start(site, "encode")
-    if refit or retraining.is_due(site):
-        background.start(site, "retrain")
+        long_jobs.start(site, "purge")
+    if may_encode and vectors.is_behind(site):
+        long_jobs.start(site, "encode")
+    if refit or model_service.is_due(site):
+        long_jobs.start(site, "retrain")
 
 
 def _lost_weights(connection: Connection) -> bool:
     """A withdrawal takes its owner's weights out of a trained model. The shipped one has none."""
     return (
-        dues.waited(connection, "retrain") > _REFIT_SECONDS
+        due_jobs.waited(connection, "retrain") > _REFIT_SECONDS
         and any(kept.version and kept.active for kept in models.versions(connection))
         and _may_start(connection, "retrain")
     )

@@ -5,16 +5,17 @@ import time
 from concurrent.futures.process import BrokenProcessPool
 from threading import Event, Lock
 
+from app.cache.visual import VisualCache
 from app.errors import ReeltagError, Unavailable, UnreadableMedia
-from app.logs import request_id
-from app.processes import in_short_lived_process
-from app.service import describing, encoding, looking
-from app.service.eyes import Eyes
-from app.service.site import Site, new_id
-from app.service.watch import Watch
+from app.jobs import read
+from app.runtime.logs import request_id
+from app.runtime.processes import in_short_lived_process
+from app.service import descriptors, vectors
+from app.service.extraction import ExtractionPipeline
 from app.storage import jobs
 from app.storage.database import Outage
 from app.storage.jobs import Job, Queue
+from app.storage.site import Site, new_id
 from workers.long_jobs import run_long_job
 
 log = logging.getLogger(__name__)
@@ -26,18 +27,18 @@ _PATIENCE_SECONDS = 86_400
 class Worker:
     """Holds the encoder and the index. Any number of threads may call `drain`."""
 
-    def __init__(self, site: Site, eyes: Eyes, takes_uploads: bool = True) -> None:
+    def __init__(self, site: Site, pipeline: ExtractionPipeline, takes_uploads: bool = True) -> None:
         self.stopping = Event()
-        self.watch = Watch(site)
+        self.visual_cache = VisualCache(site)
         self._id = new_id()
         self._site = site
-        self._eyes = eyes
+        self._pipeline = pipeline
         self._takes_uploads = takes_uploads
         self._claiming = Lock()
         self._held: dict[tuple[str, int], Job] = {}
         self._interrupted: list[Job] = []
-        eyes.encoder(encoding.active_space(site))
-        self.watch.latest()
+        pipeline.encoder(vectors.active_space(site))
+        self.visual_cache.latest()
         self.renew()
 
     def renew(self) -> None:
@@ -64,9 +65,9 @@ class Worker:
             with self._claiming:
                 if self.stopping.is_set() or (job := self._claim(queue)) is None:
                     return
-                if job.kind == "look" and job.attempts > 1:
+                if job.kind == "read" and job.attempts > 1:
                     # It may be what ended another worker. Alone, it takes no other upload along.
-                    while any(other.kind == "look" and other != job for other in list(self._held.values())):
+                    while any(other.kind == "read" and other != job for other in list(self._held.values())):
                         time.sleep(0.02)
                     self._run(job)
                     continue
@@ -107,28 +108,26 @@ class Worker:
     def _attempt(self, job: Job) -> str:
         try:
             if job.attempts > jobs.MOST_ATTEMPTS:
-                raise (UnreadableMedia if job.kind == "look" else Unavailable)(
+                raise (UnreadableMedia if job.kind == "read" else Unavailable)(
                     f"The job ended its worker {jobs.MOST_ATTEMPTS} times. "
                     "Check the file, and the worker's memory."
                 )
-            if job.kind == "look":
-                looking.look(job, self._eyes, self.watch)
+            if job.kind == "read":
+                read.run(job, self._pipeline, self.visual_cache)
             elif job.kind == "describe":
-                describing.describe_upload(self._site, job, self._eyes)
+                descriptors.describe_upload(self._site, job, self._pipeline)
             else:
                 in_short_lived_process(run_long_job, self._site.settings, job)
             return "done"
         except Outage:
             raise
         except ReeltagError as error:
-            looking.give_up(self._site, job, error)
+            read.give_up(self._site, job, error)
             return "failed"
         except BrokenProcessPool:
             log.warning("The process of job %s died; the job runs again when its lease ends", job.id)
         except Exception:
             log.exception("Job %s failed on attempt %d", job.id, job.attempts)
             if job.attempts == jobs.MOST_ATTEMPTS:
-                looking.give_up(
-                    self._site, job, ReeltagError("The job failed. The worker's log has the cause.")
-                )
+                read.give_up(self._site, job, ReeltagError("The job failed. The worker's log has the cause."))
         return "crashed"

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.api import examples
 from app.api.context import TheSite
 from app.records import Id, Record, Tag
-from app.service import administering, background
+from app.service import admin, long_jobs
 from app.storage.jobs import Job, Status
 from app.storage.tag_lists import TagList
 
@@ -78,13 +78,13 @@ def _started(job: Job, response: Response) -> JobReply:
 @router.get("/overview", responses=examples.replying(examples.OVERVIEW))
 def get_overview(site: TheSite) -> Overview:
     """The site's size, how many suggestions were taken, and the latest long jobs."""
-    return Overview.model_validate(administering.overview(site))
+    return Overview.model_validate(admin.overview(site))
 
 
 @router.post("/retrain", status_code=202, responses=examples.replying(examples.QUEUED_JOB, 202))
 def retrain(site: TheSite, response: Response) -> JobReply:
     """Fit a new model in the background, and switch to it if it is no worse."""
-    return _started(background.start(site, "retrain"), response)
+    return _started(long_jobs.start(site, "retrain"), response)
 
 
 @router.post(
@@ -92,34 +92,34 @@ def retrain(site: TheSite, response: Response) -> JobReply:
 )
 def evaluate(site: TheSite, response: Response) -> JobReply:
     """Measure every method on the site's newest uploads. The job's result holds the figures."""
-    return _started(background.start(site, "evaluate"), response)
+    return _started(long_jobs.start(site, "evaluate"), response)
 
 
 @router.get("/jobs/{id:text}", responses=examples.replying(examples.DONE_JOB))
 def get_job(id: Annotated[Id, Path()], site: TheSite) -> JobReply:
-    return JobReply.model_validate(background.find(site, id))
+    return JobReply.model_validate(long_jobs.find(site, id))
 
 
 @router.get("/models", responses=examples.replying(examples.MODELS))
 def list_models(site: TheSite) -> ModelVersions:
     """The kept versions, newest first."""
-    return ModelVersions(models=[ModelVersion.model_validate(one) for one in administering.versions(site)])
+    return ModelVersions(models=[ModelVersion.model_validate(one) for one in admin.versions(site)])
 
 
 @router.post("/models/{version}/activate", responses=examples.replying(examples.MODELS))
 def activate_model(version: Annotated[int, Path(ge=0)], site: TheSite) -> ModelVersions:
     """Roll back, or forward, to a kept version."""
-    administering.activate(site, version)
+    admin.activate(site, version)
     return list_models(site)
 
 
 @router.get("/lists/{name}", responses=examples.replying(examples.TAG_LIST))
 def get_list(name: TagList, site: TheSite) -> Tags:
-    return Tags(tags=administering.tag_list(site, name))
+    return Tags(tags=admin.tag_list(site, name))
 
 
 @router.put("/lists/{name}", responses=examples.replying(examples.TAG_LIST))
 def put_list(name: TagList, listed: Tags, site: TheSite) -> Tags:
     """Replace the tags that are never offered, or the only ones that are. An empty list lifts the rule."""
-    administering.replace_tag_list(site, name, listed.tags)
+    admin.replace_tag_list(site, name, listed.tags)
     return get_list(name, site)

@@ -9,26 +9,26 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from app.api import admin, categories, health, metrics, pages, problems, suggestions, users, videos
+from app.api.access import AccessControl
 from app.api.context import BEARER
-from app.api.gate import Gate
-from app.api.observer import Observer
-from app.api.waiting import WaitingRoom
+from app.api.keys import Keyring
+from app.api.request_log import RequestLog
+from app.api.waiting import Poller
+from app.cache.corpus import CorpusCache
 from app.fusion.trees import shipped
-from app.service.keys import Keyring
-from app.service.mirror import Mirror
-from app.service.site import Site
-from app.threads import repeat
+from app.runtime.threads import repeat
+from app.storage.site import Site
 
 
 def create_app(site: Site) -> FastAPI:
     """Loads the site, so the application is ready as soon as it listens."""
-    settings, mirror, keyring = site.settings, Mirror(site), Keyring.of(site.settings)
-    mirror.latest()
+    settings, corpus_cache, keyring = site.settings, CorpusCache(site), Keyring.of(site.settings)
+    corpus_cache.latest()
     shipped()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        repeat(mirror.tend, 0.2, stopping := Event())
+        repeat(corpus_cache.maintain, 0.2, stopping := Event())
         yield
         stopping.set()
 
@@ -42,15 +42,15 @@ def create_app(site: Site) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
     )
-    app.state.mirror, app.state.keyring, app.state.waiting_room = mirror, keyring, WaitingRoom(site)
+    app.state.corpus_cache, app.state.keyring, app.state.poller = corpus_cache, keyring, Poller(site)
     for module in (suggestions, videos, users, categories, admin):
         app.include_router(module.router, dependencies=[BEARER])
     app.include_router(metrics.router, dependencies=[BEARER])
     app.include_router(health.router)
     pages.install(app)
     problems.install(app)
-    app.add_middleware(Gate, keyring=keyring, site=site)
-    app.add_middleware(Observer, meter=site.meter)
+    app.add_middleware(AccessControl, keyring=keyring, site=site)
+    app.add_middleware(RequestLog, meter=site.meter)
     app.add_middleware(
         CORSMiddleware,
         allow_origins=settings.cors_origins,

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel, Field
 
 from app.api import examples
-from app.api.context import TheMirror
+from app.api.context import TheCorpusCache
 from app.records import Id
 from app.service import categories
-from app.service.classifying import BROWSED
+from app.service.classifiers import BROWSED
 
 router = APIRouter(tags=["Categories"])
 
@@ -37,15 +37,19 @@ class CategoryVideos(CategoryReply):
 
 
 @router.get("/categories", responses=examples.replying(examples.CATEGORIES))
-def list_categories(mirror: TheMirror) -> CategoryList:
+def list_categories(corpus_cache: TheCorpusCache) -> CategoryList:
     """The categories with their tags, the most consistent first."""
-    return CategoryList(categories=[CategoryReply(**one._asdict()) for one in categories.current(mirror)])
+    return CategoryList(
+        categories=[CategoryReply(**one._asdict()) for one in categories.current(corpus_cache)]
+    )
 
 
 @router.get("/categories/{name:text}", responses=examples.replying(examples.CATEGORY_VIDEOS))
 def get_category(
-    name: Annotated[Id, Path()], mirror: TheMirror, limit: Annotated[int, Query(ge=1, le=BROWSED)] = 20
+    name: Annotated[Id, Path()],
+    corpus_cache: TheCorpusCache,
+    limit: Annotated[int, Query(ge=1, le=BROWSED)] = 20,
 ) -> CategoryVideos:
     """A category's best public videos, as of the last training."""
-    category, members = categories.browse(mirror, name, limit)
+    category, members = categories.browse(corpus_cache, name, limit)
     return CategoryVideos(**category._asdict(), videos=[CategoryVideo(**one._asdict()) for one in members])

@@ -7,11 +7,11 @@ from fastapi import Depends, Path, Request, Response
 from fastapi.security import HTTPBearer
 from starlette.convertors import Convertor, register_url_convertor
 
+from app.api.keys import Caller
+from app.cache.corpus import CorpusCache
 from app.errors import Forbidden
 from app.records import Id
-from app.service.keys import Caller
-from app.service.mirror import Mirror
-from app.service.site import Site
+from app.storage.site import Site
 
 
 class Jpeg(Response):
@@ -33,13 +33,13 @@ class _Text(Convertor[str]):
 register_url_convertor("text", _Text())
 
 
-async def _mirror(request: Request) -> Mirror:
-    mirror: Mirror = request.app.state.mirror
-    return mirror
+async def _corpus_cache(request: Request) -> CorpusCache:
+    corpus_cache: CorpusCache = request.app.state.corpus_cache
+    return corpus_cache
 
 
 async def _site(request: Request) -> Site:
-    return (await _mirror(request)).site
+    return (await _corpus_cache(request)).site
 
 
 async def _caller(request: Request) -> Caller:
@@ -47,7 +47,7 @@ async def _caller(request: Request) -> Caller:
     return caller
 
 
-TheMirror = Annotated[Mirror, Depends(_mirror)]
+TheCorpusCache = Annotated[CorpusCache, Depends(_corpus_cache)]
 TheSite = Annotated[Site, Depends(_site)]
 TheCaller = Annotated[Caller, Depends(_caller)]
 VideoId = Annotated[Id, Path()]

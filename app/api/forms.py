@@ -12,10 +12,10 @@ from fastapi.concurrency import run_in_threadpool
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 
+from app.api.spool import Spool
 from app.errors import InvalidInput, TooLarge
-from app.service.intake import Media
-from app.service.site import Site
-from app.service.spool import Spool
+from app.service.uploads import Media
+from app.storage.site import Site
 
 MAX_TEXT_BYTES = 5 << 20
 MAX_PARTS = 1_000

@@ -15,12 +15,13 @@ from prometheus_client.utils import floatToGoString
 from sqlalchemy import Connection
 
 from app.api.context import TheSite
-from app.service.meter import BOUNDS
-from app.service.site import Site
-from app.storage import jobs, tallies, users
+from app.storage import jobs, users
+from app.storage import metrics as stored_metrics
 from app.storage.database import Outage
 from app.storage.jobs import Queue
-from app.storage.tallies import Tally
+from app.storage.meter import BOUNDS
+from app.storage.metrics import MetricKey
+from app.storage.site import Site
 
 router = APIRouter(tags=["Health"])
 _COUNTERS = {
@@ -39,7 +40,7 @@ class Exposition(PlainTextResponse):
     media_type = "text/plain; version=0.0.4"
 
 
-def _tallied(totals: Mapping[Tally, float]) -> Iterator[Metric]:
+def _tallied(totals: Mapping[MetricKey, float]) -> Iterator[Metric]:
     series: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
     for (metric, labels, part), value in sorted(totals.items()):
         series[metric][labels][part] = value
@@ -81,7 +82,7 @@ class _SiteCollector(Collector):
         with suppress(Outage):  # a full database can still be read
             self._site.meter.flush()
         with suppress(Outage), self._site.database.read() as connection:
-            found = [*_tallied(tallies.totals(connection)), *_gauges(connection)]
+            found = [*_tallied(stored_metrics.totals(connection)), *_gauges(connection)]
         yield GaugeMetricFamily("reeltag_database_up", "With 0, the other metrics are missing.", bool(found))
         yield from found
 

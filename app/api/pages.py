@@ -7,7 +7,7 @@ from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from app.service.keys import Keyring
+from app.api.keys import Keyring
 
 DEMO_USER = "reeltag-demo"
 _WEB = Path(__file__).parent.parent / "web"

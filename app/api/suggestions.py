@@ -7,15 +7,15 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from app.api import examples
-from app.api.context import Jpeg, Position, TheCaller, TheMirror, TheSite, check_user
+from app.api.context import Jpeg, Position, TheCaller, TheCorpusCache, TheSite, check_user
 from app.api.forms import receiving
+from app.api.keys import Caller, Role
 from app.errors import Forbidden, InvalidInput
 from app.fusion.methods import METHODS
 from app.fusion.policy import Suggested
 from app.records import Id, SuggestionChange, SuggestionRequest
-from app.service import suggesting
-from app.service.keys import Caller, Role
-from app.service.suggesting import Suggestion
+from app.service import suggestions
+from app.service.suggestions import Suggestion
 
 router = APIRouter(tags=["Suggestions"])
 SuggestionId = Annotated[Id, Path()]
@@ -84,10 +84,10 @@ def _check_method(caller: Caller, change: SuggestionChange) -> None:
 
 @router.post("/suggest", responses=_REPLIES, openapi_extra=_form_schema())
 async def suggest(
-    request: Request, response: Response, mirror: TheMirror, caller: TheCaller
+    request: Request, response: Response, corpus_cache: TheCorpusCache, caller: TheCaller
 ) -> SuggestionReply:
     """Suggest tags for an upload, from whatever is known of it so far."""
-    async with receiving(request, mirror.site) as form:
+    async with receiving(request, corpus_cache.site) as form:
         defaults = {"filename": form.filename[:1_000]}
         defaults |= {"user_id": caller.user_id} if caller.user_id else {}
         given = {
@@ -100,19 +100,19 @@ async def suggest(
         _check_method(caller, asked)
         if media and asked.video_id:
             raise InvalidInput("Send media, or the `video_id` of a stored video, but not both.")
-        suggestion = await run_in_threadpool(suggesting.start, mirror, asked, media)
+        suggestion = await run_in_threadpool(suggestions.start, corpus_cache, asked, media)
     if suggestion.running:
-        await request.app.state.waiting_room.wait_for(suggestion.id)
-        suggestion = await run_in_threadpool(suggesting.result, mirror, suggestion.id, caller.user_id)
+        await request.app.state.poller.wait_for(suggestion.id)
+        suggestion = await run_in_threadpool(suggestions.result, corpus_cache, suggestion.id, caller.user_id)
     return _reply(suggestion, response, root="./")
 
 
 @router.get("/suggestions/{id:text}", responses=_REPLIES)
 def get_suggestion(
-    id: SuggestionId, response: Response, mirror: TheMirror, caller: TheCaller
+    id: SuggestionId, response: Response, corpus_cache: TheCorpusCache, caller: TheCaller
 ) -> SuggestionReply:
     """The result, ranked against the site as it is now."""
-    return _reply(suggesting.result(mirror, id, caller.user_id), response)
+    return _reply(suggestions.result(corpus_cache, id, caller.user_id), response)
 
 
 @router.patch("/suggestions/{id:text}", responses=_REPLIES)
@@ -120,15 +120,17 @@ async def change_suggestion(
     id: SuggestionId,
     change: Annotated[SuggestionChange, Body(examples=[_EDIT])],
     response: Response,
-    mirror: TheMirror,
+    corpus_cache: TheCorpusCache,
     caller: TheCaller,
 ) -> SuggestionReply:
     """Rank again with a new title, description or chosen tags. Omitted fields are kept."""
     _check_method(caller, change)
-    return _reply(await run_in_threadpool(suggesting.result, mirror, id, caller.user_id, change), response)
+    return _reply(
+        await run_in_threadpool(suggestions.result, corpus_cache, id, caller.user_id, change), response
+    )
 
 
 @router.get("/suggestions/{id:text}/keyframes/{position}", response_class=Jpeg)
 def get_suggestion_keyframe(id: SuggestionId, position: Position, site: TheSite, caller: TheCaller) -> Jpeg:
     """One of the upload's keyframes, as evidence for a tag."""
-    return Jpeg(suggesting.keyframe(site, id, caller.user_id, position))
+    return Jpeg(suggestions.keyframe(site, id, caller.user_id, position))

@@ -6,14 +6,14 @@ from fastapi import APIRouter, Path, Query, Request
 from pydantic import BaseModel, Field
 
 from app.api import examples
-from app.api.context import TheCaller, TheMirror, TheSite, TheUser, check_user
+from app.api.context import TheCaller, TheCorpusCache, TheSite, TheUser, check_user
+from app.api.keys import Keyring
 from app.errors import InvalidInput
+from app.language.tags import fold
 from app.records import MAX_SUBSCRIPTIONS, Id, Record, Tag
-from app.service import publishing, uploaders
-from app.service.keys import Keyring
-from app.service.uploaders import Profile
+from app.service import users, videos
+from app.service.users import Profile
 from app.storage.users import Preference
-from app.tags import fold
 
 router = APIRouter(tags=["Users"])
 TagInPath = Annotated[Tag, Path()]
@@ -37,7 +37,7 @@ class Token(BaseModel):
 
 
 class Completions(BaseModel):
-    tags: list[uploaders.Counted]
+    tags: list[users.Counted]
 
 
 @router.post("/tokens", responses=examples.replying(examples.TOKEN))
@@ -49,7 +49,7 @@ async def make_token(asked: TokenRequest, request: Request) -> Token:
 
 @router.get("/tags", responses=examples.replying(examples.COMPLETIONS))
 def complete_tags(
-    mirror: TheMirror,
+    corpus_cache: TheCorpusCache,
     caller: TheCaller,
     prefix: Annotated[Tag, Query()] = "",
     user_id: Annotated[Id | None, Query()] = None,
@@ -57,19 +57,19 @@ def complete_tags(
 ) -> Completions:
     """Autocomplete, the user's own tags first, forgiving case and accents."""
     user_id = check_user(caller, user_id or caller.user_id or "")
-    return Completions(tags=uploaders.complete(mirror, user_id, prefix, limit))
+    return Completions(tags=users.complete(corpus_cache, user_id, prefix, limit))
 
 
 @router.get("/users/{user_id:text}/profile", responses=examples.replying(examples.PROFILE))
-def get_profile(user_id: TheUser, mirror: TheMirror) -> Profile:
+def get_profile(user_id: TheUser, corpus_cache: TheCorpusCache) -> Profile:
     """What reeltag has learned of a user."""
-    return uploaders.profile(mirror, user_id)
+    return users.profile(corpus_cache, user_id)
 
 
 @router.put("/users/{user_id:text}/subscriptions", responses=examples.replying(examples.SUBSCRIPTIONS))
 def put_subscriptions(user_id: TheUser, subscriptions: Subscriptions, site: TheSite) -> Subscriptions:
     """Replace the list of accounts that a user follows."""
-    uploaders.subscribe(site, user_id, subscriptions.channels)
+    users.subscribe(site, user_id, subscriptions.channels)
     return subscriptions
 
 
@@ -78,21 +78,21 @@ def add_preference(user_id: TheUser, kind: Preference, tag: TagInPath, site: The
     """A dismissed tag stays away until the user undoes that or uses it. A pinned one is always offered."""
     if fold(tag) in (".", ".."):  # clients shorten DELETE /users/u/pinned/.. to DELETE /users/u
         raise InvalidInput(f"The tags `.` and `..` cannot be {kind}, since a URL gives them another meaning.")
-    uploaders.prefer(site, user_id, kind, tag)
+    users.prefer(site, user_id, kind, tag)
 
 
 @router.delete("/users/{user_id:text}/{kind}/{tag:text}", status_code=204)
 def remove_preference(user_id: TheUser, kind: Preference, tag: TagInPath, site: TheSite) -> None:
-    uploaders.unprefer(site, user_id, kind, tag)
+    users.unprefer(site, user_id, kind, tag)
 
 
 @router.get("/users/{user_id:text}/export", responses=examples.replying(examples.USER_EXPORT))
-def export_user(user_id: TheUser, mirror: TheMirror) -> dict[str, Any]:
+def export_user(user_id: TheUser, corpus_cache: TheCorpusCache) -> dict[str, Any]:
     """All that is held on a user."""
-    return uploaders.export(mirror, user_id)
+    return users.export(corpus_cache, user_id)
 
 
 @router.delete("/users/{user_id:text}", status_code=204)
 def delete_user(user_id: TheUser, site: TheSite) -> None:
     """Erase a user, their videos and their influence."""
-    publishing.erase_user(site, user_id)
+    videos.erase_user(site, user_id)

@@ -11,8 +11,8 @@ from app.api.context import Jpeg, Position, TheSite, VideoId
 from app.api.forms import receiving
 from app.errors import InvalidInput
 from app.records import Id, Label, VideoFields, VideoRecord
-from app.service import publishing
-from app.service.publishing import Confirmation, Described
+from app.service import videos as video_service
+from app.service.videos import Confirmation, Described
 
 router = APIRouter(tags=["Videos"])
 _MOST_FIELDS = 1_000
@@ -74,7 +74,7 @@ def put_video(id: VideoId, video: Publication, site: TheSite) -> PublicationRepl
     if video.id not in (None, id):
         raise InvalidInput("The id in the body differs from the one in the path. Leave it out.")
     record = VideoRecord(id=id, **video.model_dump(exclude={"id", "suggestion_id"}))
-    outcome, suggestion = publishing.publish(site, record, video.suggestion_id)
+    outcome, suggestion = video_service.publish(site, record, video.suggestion_id)
     return PublicationReply(id=id, status=outcome, suggestion=suggestion)
 
 
@@ -86,11 +86,13 @@ def put_video(id: VideoId, video: Publication, site: TheSite) -> PublicationRepl
 )
 async def put_media(id: VideoId, request: Request, site: TheSite) -> Accepted:
     """Take keyframes from the published file or a picture, sent as the body or as the form field `video`."""
-    await run_in_threadpool(publishing.describe, site, id)  # refuses an unknown video before the body is read
+    await run_in_threadpool(
+        video_service.describe, site, id
+    )  # refuses an unknown video before the body is read
     async with receiving(request, site, bare_file=True) as form:
         if (media := form.media()) is None:
             raise InvalidInput("Send the file as the body, or as the form field `video`.")
-        return Accepted(id=await run_in_threadpool(publishing.read_media_later, site, id, media))
+        return Accepted(id=await run_in_threadpool(video_service.read_media_later, site, id, media))
 
 
 @router.get("/videos", responses=examples.replying(examples.VIDEO_PAGE))
@@ -101,22 +103,22 @@ def list_videos(
     limit: Annotated[int, Query(ge=1, le=1_000)] = 100,
 ) -> VideoPage:
     """Stored videos in the order of their ids."""
-    found = publishing.page(site, user_id, after, limit + 1)
+    found = video_service.page(site, user_id, after, limit + 1)
     videos = [VideoReply.of(video) for video in found[:limit]]
     return VideoPage(videos=videos, next=videos[-1].id if len(found) > limit else None)
 
 
 @router.get("/videos/{id:text}", responses=examples.replying(examples.VIDEO))
 def get_video(id: VideoId, site: TheSite) -> VideoReply:
-    return VideoReply.of(publishing.describe(site, id))
+    return VideoReply.of(video_service.describe(site, id))
 
 
 @router.get("/videos/{id:text}/keyframes/{position}", response_class=Jpeg)
 def get_video_keyframe(id: VideoId, position: Position, site: TheSite) -> Jpeg:
-    return Jpeg(publishing.keyframe(site, id, position))
+    return Jpeg(video_service.keyframe(site, id, position))
 
 
 @router.delete("/videos/{id:text}", status_code=204)
 def delete_video(id: VideoId, site: TheSite) -> None:
     """Erase a video and its influence."""
-    publishing.erase(site, id)
+    video_service.erase(site, id)

@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from fastapi.concurrency import run_in_threadpool
 
-from app.service import suggesting
-from app.service.site import Site
+from app.service import suggestions
+from app.storage.site import Site
 
 _PAUSE_SECONDS, _LONGEST_PAUSE = 0.012, 0.05
 
 
-class WaitingRoom:
+class Poller:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._waiting: dict[str, asyncio.Event] = {}
@@ -32,7 +32,7 @@ class WaitingRoom:
         while asked := dict(self._waiting):
             running: set[str] = set()
             with suppress(Exception):  # each request then meets the error itself, and reports it
-                running = await run_in_threadpool(suggesting.running_among, self._site, list(asked))
+                running = await run_in_threadpool(suggestions.still_running, self._site, list(asked))
             for suggestion_id in asked.keys() - running:
                 asked[suggestion_id].set()
             await asyncio.sleep(min(_PAUSE_SECONDS * len(asked), _LONGEST_PAUSE))  # a queue is slow anyway

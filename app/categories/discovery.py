@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.arrays import Floats, Mask
 from app.categories.pairs import Repository, forms_of
-from app.classifiers.bank import Bank, Verdicts
-from app.classifiers.senses import Example
+from app.classifiers.modalities import Example
+from app.classifiers.prediction import ClassifierSet, Predictions
 from app.encoders.base import unit_rows
+from app.runtime.arrays import Floats, Mask
 from app.vocabulary.guard import is_harmless
 
 LEAST_TAGS = 5
@@ -33,32 +33,32 @@ class Category(NamedTuple):
     """The median absolute deviation of its classifiers' scores, averaged over the videos with a hit."""
 
 
-class Panel:
+class CategoryClassifiers:
     """A category's classifiers."""
 
-    def __init__(self, bank: Bank, tags: Sequence[str]) -> None:
-        self.columns = [bank.column_of[tag] for tag in tags if tag in bank.column_of]
+    def __init__(self, classifier_set: ClassifierSet, tags: Sequence[str]) -> None:
+        self.columns = [classifier_set.column_of[tag] for tag in tags if tag in classifier_set.column_of]
 
-    def _judged(self, verdicts: Verdicts) -> Mask:
-        judged: Mask = (verdicts.judges[:, self.columns] >= 0).sum(axis=1) >= _LEAST_JUDGES
+    def _judged(self, predictions: Predictions) -> Mask:
+        judged: Mask = (predictions.judges[:, self.columns] >= 0).sum(axis=1) >= _LEAST_JUDGES
         return judged
 
-    def scores(self, verdicts: Verdicts) -> Floats:
+    def scores(self, predictions: Predictions) -> Floats:
         """The mean of the classifiers' scores; 0 for a video that too few of them can judge."""
-        means = np.ma.masked_invalid(verdicts.scores[:, self.columns]).mean(axis=1).filled(0)
-        return np.where(self._judged(verdicts), means, 0)
+        means = np.ma.masked_invalid(predictions.scores[:, self.columns]).mean(axis=1).filled(0)
+        return np.where(self._judged(predictions), means, 0)
 
-    def disagreement(self, verdicts: Verdicts) -> float:
-        hits = self._judged(verdicts) & verdicts.passed[:, self.columns].any(axis=1)
+    def disagreement(self, predictions: Predictions) -> float:
+        hits = self._judged(predictions) & predictions.passed[:, self.columns].any(axis=1)
         if not hits.any():
             return np.inf
-        scores = verdicts.scores[:, self.columns][hits]
+        scores = predictions.scores[:, self.columns][hits]
         deviations = np.abs(scores - np.nanmedian(scores, axis=1, keepdims=True))
         return float(np.nanmedian(deviations, axis=1).mean())
 
-    def correlation(self, verdicts: Verdicts) -> float:
+    def correlation(self, predictions: Predictions) -> float:
         """The mean over all pairs of its classifiers."""
-        scores = np.nan_to_num(verdicts.scores[:, self.columns], nan=0.5)  # no verdict is a middling one
+        scores = np.nan_to_num(predictions.scores[:, self.columns], nan=0.5)  # no verdict is a middling one
         standard = unit_rows((scores - scores.mean(axis=0)).T)
         return float((standard @ standard.T)[np.triu_indices(len(self.columns), 1)].mean())
 
@@ -76,17 +76,21 @@ def candidates(tags: Sequence[str], repository: Repository) -> dict[str, list[st
     return {name: found for name, found in members.items() if is_broad_enough(found)}
 
 
-def discover(bank: Bank, repository: Repository, examples: Sequence[Example]) -> list[Category]:
+def discover(
+    classifier_set: ClassifierSet, repository: Repository, examples: Sequence[Example]
+) -> list[Category]:
     """Each example is scored by classifiers that never saw its uploader."""
-    if not examples or not (members := candidates(bank.tags, repository)):
+    if not examples or not (members := candidates(classifier_set.tags, repository)):
         return []
     examples = examples[-_MOST_VALIDATED:]
-    verdicts = bank.judge([one.percept for one in examples], [one.video.owner for one in examples])
+    predictions = classifier_set.judge(
+        [one.feature_set for one in examples], [one.video.owner for one in examples]
+    )
     consistent = []
     for name, tags in members.items():
-        panel = Panel(bank, tags)
-        disagreement = panel.disagreement(verdicts)
-        if disagreement <= MOST_DISAGREEMENT and panel.correlation(verdicts) >= LEAST_CORRELATION:
+        panel = CategoryClassifiers(classifier_set, tags)
+        disagreement = panel.disagreement(predictions)
+        if disagreement <= MOST_DISAGREEMENT and panel.correlation(predictions) >= LEAST_CORRELATION:
             consistent.append(Category(name, tags, disagreement))
     kept: list[Category] = []
     for category in sorted(consistent, key=lambda one: (not is_harmless(one.name), -len(one.tags), one.name)):
@@ -100,14 +104,14 @@ def _alike(one: Category, other: Category) -> bool:
 
 
 def best_videos(
-    bank: Bank, categories: Sequence[Category], examples: Iterator[Example], most: int
+    classifier_set: ClassifierSet, categories: Sequence[Category], examples: Iterator[Example], most: int
 ) -> dict[str, list[tuple[float, str]]]:
     """For each category, the highest scores with the ids of their videos."""
     best: dict[str, list[tuple[float, str]]] = {category.name: [] for category in categories}
     while categories and (batch := list(islice(examples, 1_000))):
-        verdicts = bank.judge([example.percept for example in batch])
+        predictions = classifier_set.judge([example.feature_set for example in batch])
         for name, tags, _ in categories:
-            scores = Panel(bank, tags).scores(verdicts)
+            scores = CategoryClassifiers(classifier_set, tags).scores(predictions)
             found = [(float(scores[at]), batch[at].video.id) for at in np.flatnonzero(scores >= LEAST_SCORE)]
             best[name] = sorted(best[name] + found, reverse=True)[:most]
     return best

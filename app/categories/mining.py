@@ -7,8 +7,8 @@ from itertools import takewhile
 
 from app.categories.pairs import Pair, Pattern
 from app.classifiers.labels import FUNCTION_WORDS
-from app.extras import needing_extra
-from app.tags import fold
+from app.language.tags import fold
+from app.runtime.extras import needing_extra
 
 with needing_extra("Mining text"):
     from textblob.en import parser

@@ -7,7 +7,7 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from app.gallery.sighting import Link
+from app.index.matches import Link
 from app.vocabulary.guard import could_taunt, is_denied, is_harmless
 
 BEST = 10

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 
 from app.categories.pairs import Pair, Pattern
 from app.errors import InvalidInput
-from app.tags import fold
+from app.language.tags import fold
 from app.vocabulary.wordlist import read_terms
 
 LISTED = 8.0
-"""The frequency of a pair that someone has listed: as good as eight sightings in text."""
+"""The frequency of a pair that someone has listed: as good as eight visual matches in text."""
 _OPENERS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
     ".dz": gzip.open,
@@ -139,12 +139,12 @@ def wordnet_pairs(folder: Path) -> Iterator[Pair]:
     try:
         synsets = _synsets(folder)
         for fields in (line.split() for line in lines_of(folder / "index.noun") if not line.startswith(" ")):
-            instance, sense = fields[0].replace("_", " "), synsets[fields[-int(fields[2])]]
+            instance, modality = fields[0].replace("_", " "), synsets[fields[-int(fields[2])]]
             # Its other names mislead: to WordNet, Columbia is a river and Google a search engine.
-            proper = sense.is_person and instance not in sense.words
+            proper = modality.is_person and instance not in modality.words
             if proper and " " not in instance:
                 continue  # a bare surname is nearly always somebody else
-            level = [sense]
+            level = [modality]
             for height in range(_LEVELS):
                 level = [synsets[parent] for synset in level for parent in synset.parents]
                 for synset in level:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from app.arrays import Floats, Ints
-from app.classifiers.bank import Classifier
 from app.classifiers.labels import Label, PhraseIndex
 from app.classifiers.learners import Learner, learner_of
-from app.classifiers.senses import Example, Sense
+from app.classifiers.modalities import Example, Modality
+from app.classifiers.prediction import Classifier
 from app.classifiers.validation import FOLDS, calibrate, fairest_salt, folds_of, validate
+from app.runtime.arrays import Floats, Ints
 
 MOST_EXAMPLES = 20_000
 COVERAGE = 0.8
@@ -27,7 +27,7 @@ class Fitted(NamedTuple):
     """The equal-error rate of every label that was tried."""
 
 
-class Course:
+class TrainingSet:
     """Videos that are not private, oldest first, with the labels that they teach."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
@@ -36,19 +36,19 @@ class Course:
 
     def fit(
         self,
-        sense: Sense,
+        modality: Modality,
         first: int | None = None,
         only: Collection[str] | None = None,
         learner: type[Learner] | None = None,
     ) -> Fitted:
         """Fit to the `first` so many examples, for all labels or `only` some."""
-        rows, features = sense.features([example.percept for example in self.examples[:first]])
+        rows, features = modality.features([example.feature_set for example in self.examples[:first]])
         labels = [label for label in self.index.labels(rows) if only is None or label.tag in only]
         if not labels:
             return Fitted([], {})
         owners = [self.examples[row].video.owner for row in rows]
         salt = fairest_salt(owners)
-        trials = _trials(learner or learner_of(sense), features, folds_of(owners, salt), labels)
+        trials = _trials(learner or learner_of(modality), features, folds_of(owners, salt), labels)
         kept, errors, best_chances = [], {}, np.zeros(len(rows))
         for label, parameters, margins in trials:
             validation = validate(margins, label)
@@ -59,7 +59,7 @@ class Course:
                 best_chances = np.maximum(best_chances, expit(slope * standard + intercept))
                 figures = salt, centre, spread, slope, intercept, validation.error
                 floor = _LEAST_LIFT * len(label.rows) / len(rows)
-                kept.append(Classifier(sense, label.tag, _padded(parameters), *figures, threshold=floor))
+                kept.append(Classifier(modality, label.tag, _padded(parameters), *figures, threshold=floor))
         # The goal concerns all tags together. A tag that is likelier than not is suggested in any case.
         goal = float(np.quantile(best_chances, 1 - COVERAGE)) if only is None else 1
         return Fitted([one._replace(threshold=min(max(goal, one.threshold), 0.5)) for one in kept], errors)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.arrays import Floats, Ints
 from app.corpus.video import Audience, Video
 from app.corpus.view import COMMON
-from app.tags import fold
-from app.text import TOKEN, ngrams
+from app.language.tags import fold
+from app.language.text import TOKEN, ngrams
+from app.runtime.arrays import Floats, Ints
 
 LONGEST = 4
 LEAST_VIDEOS = 5
@@ -60,14 +60,14 @@ class PhraseIndex:
     def phrases(self) -> list[str]:
         return sorted(self._rows)
 
-    def labels(self, among: Ints) -> list[Label]:
-        """The labels of these videos, in rising order, as if there were no later ones. Rows index `among`."""
+    def labels(self, subset: Ints) -> list[Label]:
+        """The labels of these videos, in rising order, as if none came later. Rows index `subset`."""
         position = np.full(len(self._owners), -1)
-        position[among] = np.arange(len(among))
+        position[subset] = np.arange(len(subset))
         found: dict[str, Label] = {}
         for phrase, rows in self._rows.items():
             rows = rows[position[rows] >= 0]
-            if LEAST_VIDEOS <= len(rows) <= MOST_SHARE * len(among):
+            if LEAST_VIDEOS <= len(rows) <= MOST_SHARE * len(subset):
                 owners = self._owners[rows]
                 sizes = np.bincount(owners)
                 if np.count_nonzero(sizes) >= COMMON:
@@ -78,7 +78,7 @@ class PhraseIndex:
             for part in ngrams(phrase.split(), phrase.count(" "))
             if part in found
             and len(label.rows) >= _FRAGMENT * len(found[part].rows)
-            and self._first_as_tag.get(part, np.inf) > among[-1]
+            and self._first_as_tag.get(part, np.inf) > subset[-1]
         }
         whole = (label for phrase, label in found.items() if phrase not in fragments)
         return sorted(whole, key=lambda label: (-label.weights.sum(), label.tag))[:MOST_LABELS]

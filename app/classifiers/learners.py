@@ -6,8 +6,8 @@ from typing import Protocol
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from app.arrays import Floats
-from app.classifiers.senses import Sense
+from app.classifiers.modalities import Modality
+from app.runtime.arrays import Floats
 
 Scorer = Callable[[Floats], Floats]
 """From a row of features for each video, to its margin for each label."""
@@ -71,10 +71,10 @@ class Stumps:
         # Each example's weight, with the sign of its class. The classes start level.
         signed = _shares(positives.T) - _shares((~positive).astype(np.float32))
         stumps = np.zeros((len(counts), self.MOST, 3), np.float32)
-        dice = np.random.default_rng(0)
+        rng = np.random.default_rng(0)
         for step in range(counts.max(initial=0)):
-            features = dice.choice(self._varying, self.CANDIDATES)
-            thresholds = self._columns[features, dice.integers(signed.shape[1], size=self.CANDIDATES)]
+            features = rng.choice(self._varying, self.CANDIDATES)
+            thresholds = self._columns[features, rng.integers(signed.shape[1], size=self.CANDIDATES)]
             answers = _answers(self._columns[features], thresholds[:, None])
             growing = np.flatnonzero(counts > step)
             weights = signed[growing] / np.abs(signed[growing]).sum(axis=1, keepdims=True)
@@ -103,5 +103,5 @@ def _shares(rows: Floats) -> Floats:
     return shares
 
 
-def learner_of(sense: Sense) -> type[Learner]:
-    return Stumps if sense == Sense.DESCRIPTOR else Linear
+def learner_of(modality: Modality) -> type[Learner]:
+    return Stumps if modality == Modality.DESCRIPTOR else Linear

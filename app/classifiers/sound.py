@@ -11,9 +11,9 @@ import numpy as np
 from av.container import InputContainer
 from numpy.lib.stride_tricks import sliding_window_view
 
-from app.arrays import Floats
 from app.media.audio import RATE, samples, sound_stream
 from app.media.container import MediaFile, open_media
+from app.runtime.arrays import Floats
 
 WINDOW = 512
 HOP = 160  # 10 ms

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from app.arrays import Floats, Ints
 from app.classifiers.labels import Label
+from app.runtime.arrays import Floats, Ints
 
 FOLDS = 3
 """The paper validates on 30%. Each third takes a turn here, since a small site cannot spare the rest."""

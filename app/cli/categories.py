@@ -22,10 +22,10 @@ def mine(
     ] = None,
 ) -> None:
     """Find is-a pairs in text files or, without any, in the descriptions of public videos."""
-    from app.service import categories, classifying
+    from app.service import categories, classifiers
 
     with console.the_site() as site, console.showing_progress() as progress:
-        known = classifying.known_instances(site).union(categories.queries_in(queries or ()))
+        known = classifiers.known_instances(site).union(categories.queries_in(queries or ()))
         if not known:
             print("Instances must be tags of the site or lines of --queries, and there are none yet.")
         for path in files or ():
@@ -34,7 +34,7 @@ def mine(
         if not files:
             progress("Mining descriptions")
             print(f"Descriptions: {categories.mine_descriptions(site, known):,} pairs.")
-        print(classifying.rediscover(site, progress))
+        print(classifiers.rediscover(site, progress))
 
 
 @cli.command()
@@ -44,20 +44,20 @@ def load(
     ],
 ) -> None:
     """Load ready-made is-a pairs."""
-    from app.service import categories, classifying
+    from app.service import categories, classifiers
 
     with console.the_site() as site, console.showing_progress() as progress:
         for path in sources:
             progress(f"Loading {path}")
             print(f"{path}: {categories.load_pairs(site, path):,} pairs.")
-        print(classifying.rediscover(site, progress))
+        print(classifiers.rediscover(site, progress))
 
 
 @cli.command()
 def of(tag: str) -> None:
     """Show a tag's best categories in the repository, with their scores."""
-    from app.service.categories import repository_of
-    from app.tags import fold
+    from app.language.tags import fold
+    from app.storage.is_a import repository_of
 
     with console.the_site() as site, site.database.read() as connection:
         best = repository_of(connection, site.settings, [fold(tag)]).best(fold(tag))
@@ -67,10 +67,10 @@ def of(tag: str) -> None:
 @cli.command("list")
 def list_() -> None:
     """List the site's categories with their tags."""
+    from app.cache.corpus import CorpusCache
     from app.service import categories
-    from app.service.mirror import Mirror
 
     with console.the_site() as site:
-        found = categories.current(Mirror(site))
+        found = categories.current(CorpusCache(site))
     lines = (f"{category.name}: {', '.join(category.tags)}" for category in found)
     print("\n".join(lines) or "There are no categories. `reeltag train` says why.")

@@ -6,21 +6,21 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
-from app.progress import Progress
+from app.runtime.progress import Progress
 
 if TYPE_CHECKING:
-    from app.service.site import Site
-    from app.settings import Settings
+    from app.runtime.settings import Settings
+    from app.storage.site import Site
 
 
 def settings() -> Settings:
-    from app.settings import Settings
+    from app.runtime.settings import Settings
 
     return Settings.from_environment()
 
 
 def the_site() -> AbstractContextManager[Site]:
-    from app.service.site import open_site
+    from app.storage.site import open_site
 
     return open_site(settings())
 

@@ -34,12 +34,13 @@ def import_(
     from contextlib import nullcontext
 
     from app.importers.source import BadRow, Options, read
-    from app.service import exporting, upkeep
-    from app.service.importing import Import
+    from app.jobs import cleanup
+    from app.service import exports
+    from app.service.imports import Import
 
     if any("=" not in pair for pair in column or ()):
         raise InvalidInput("Write --column FIELD=HEADING, or --column FIELD= to leave the field out.")
-    if any(map(exporting.is_backup, sources)):
+    if any(map(exports.is_backup, sources)):
         if len(sources) > 1:
             raise InvalidInput("A backup is restored by itself. Import the other files afterwards.")
         return _restore(Path(sources[0]), dry_run)
@@ -48,7 +49,7 @@ def import_(
     with (
         console.the_site() as site,
         console.showing_progress() as progress,
-        upkeep.downloads(site) if fetches else nullcontext() as downloads,
+        cleanup.downloads(site) if fetches else nullcontext() as downloads,
     ):
         columns = dict(pair.partition("=")[::2] for pair in column or ())
         notify = partial(print, file=sys.stderr)
@@ -71,7 +72,7 @@ def import_(
 
 
 def _restore(path: Path, dry_run: bool) -> None:
-    from app.service.exporting import restore
+    from app.service.exports import restore
 
     with console.the_site() as site, console.showing_progress() as progress:
         rows, settings = restore(site, path, progress, dry_run)
@@ -87,8 +88,8 @@ def export(
     ] = None,
 ) -> None:
     """Write a full backup (.zip), or the videos and subscriptions in the import format."""
-    from app.service import exporting
-    from app.service.site import has_site
+    from app.service import exports
+    from app.storage.site import has_site
 
     if file and not file.name.lower().endswith((".zip", ".jsonl", ".jsonl.gz")):
         raise InvalidInput(
@@ -99,13 +100,13 @@ def export(
     if not has_site(chosen):
         raise InvalidInput(f"There is no site in {chosen.data_dir}. {_WHICH_SITE}")
     with console.the_site() as site:
-        if file and file.is_file() and file.stat().st_size and not any(exporting.json_lines(site)):
+        if file and file.is_file() and file.stat().st_size and not any(exports.json_lines(site)):
             raise InvalidInput(f"The site has no videos, so {file} stays as it is. {_WHICH_SITE}")
         if file is None:
-            sys.stdout.writelines(exporting.json_lines(site))
+            sys.stdout.writelines(exports.json_lines(site))
         else:
             with console.showing_progress() as progress:
-                exporting.export(site, file, progress)
+                exports.export(site, file, progress)
 
 
 def migrate() -> None:

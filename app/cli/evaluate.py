@@ -26,7 +26,7 @@ def evaluate(
     """Measure every method against the tags that uploaders chose. Changes no data."""
     from app.evaluation import report
     from app.evaluation.run import Plan
-    from app.service import evaluating
+    from app.service import evaluations
 
     if train and not test:
         raise BadParameter("Give a TEST file too, or neither file.")
@@ -35,12 +35,12 @@ def evaluate(
         if train and test:
             beside = train.with_name("subscriptions.csv")
             followed = subscriptions or (beside if beside.exists() else None)
-            result = evaluating.of_files(
+            result = evaluations.of_files(
                 console.settings(), [train, *filter(None, [followed])], test, progress, plan
             )
         else:
             with console.the_site() as site:
-                result = evaluating.of_site(site, progress, plan)
+                result = evaluations.of_site(site, progress, plan)
     print(json.dumps(result.figures) if as_json else report.as_text(result))
     if html:
         html.write_text(report.as_html(result), encoding="utf-8")

@@ -27,7 +27,7 @@ def rebuild_ranker(
     output: Annotated[Path | None, Option(help="By default, the clone's own model.", dir_okay=False)] = None,
 ) -> None:
     """Fit the general model that ships in the package."""
-    from app.service.general_model import rebuild
+    from app.service.shipped_ranker import rebuild
 
     if output is None:
         _require_clone()

@@ -18,10 +18,10 @@ def serve(
     import uvicorn
 
     from app.api.application import create_app
+    from app.api.keys import key_file
     from app.api.pages import demo_link
-    from app.logs import configure_logging
-    from app.service.follower import spare_from_collection
-    from app.service.keys import key_file
+    from app.cache.replica import spare_from_collection
+    from app.runtime.logs import configure_logging
     from workers.deployment import serving
 
     settings = console.settings()

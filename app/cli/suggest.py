@@ -13,7 +13,7 @@ from typer import Argument, Exit, Option
 from app.cli import console
 
 if TYPE_CHECKING:
-    from app.service.library import Tagged
+    from app.service.files import Tagged
 
 
 def suggest(
@@ -30,7 +30,7 @@ def suggest(
 ) -> None:
     """Suggest tags for files or a folder. Needs no server, and stores nothing."""
     from app.records import SuggestionRequest, validated
-    from app.service import library
+    from app.service import files as file_service
 
     asked = {
         "user_id": user,
@@ -39,7 +39,7 @@ def suggest(
         "limit": limit,
         "min_score": min_score,
     }
-    request, paths = validated(SuggestionRequest, asked), library.media_files(files)
+    request, paths = validated(SuggestionRequest, asked), file_service.media_files(files)
     settings = console.settings()
     console.download_model(settings)
     failed: list[Tagged] = []
@@ -52,10 +52,10 @@ def suggest(
             else:
                 yield result
 
-    results = readable(library.tag_files(settings, paths, request))
+    results = readable(file_service.tag_files(settings, paths, request))
     if output:
         with console.showing_progress() as progress:
-            library.write_review(
+            file_service.write_review(
                 output, results, user, lambda done: progress(f"Tagging: {done:,} of {len(paths):,}")
             )
     else:

@@ -14,12 +14,12 @@ def train(
     ] = None,
 ) -> None:
     """Fit a new model to the site's uploads, and switch to it if it is no worse."""
-    from app.service import classifying
-    from app.service.retraining import retrain
+    from app.service import classifiers as classifier_service
+    from app.service.models import retrain
 
     with console.the_site() as site, console.showing_progress() as progress:
         if tag:
-            return print(classifying.retrain(site, progress, tags=tag))
+            return print(classifier_service.retrain(site, progress, tags=tag))
         report = retrain(site, progress)
     return print(report["message"], report["classifiers"], sep="\n")
 
@@ -28,12 +28,12 @@ def models(
     activate: Annotated[int | None, Option(min=0, help="Roll back, or forward, to this version.")] = None,
 ) -> None:
     """List the kept model versions."""
-    from app.service import administering
+    from app.service import admin
 
     with console.the_site() as site:
         if activate is not None:
-            administering.activate(site, activate)
-        for version, created_at, active, report in administering.versions(site):
+            admin.activate(site, activate)
+        for version, created_at, active, report in admin.versions(site):
             made = (
                 f"{datetime.fromtimestamp(created_at):%Y-%m-%d %H:%M}  {report['message']}"
                 if version

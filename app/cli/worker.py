@@ -14,7 +14,7 @@ def worker(
     queue: Annotated[list[QueueName] | None, Option(help="Serve only this queue. Can be repeated.")] = None,
 ) -> None:
     """Run a worker. A service that has REELTAG_REDIS_URL set needs at least one."""
-    from app.logs import configure_logging
+    from app.runtime.logs import configure_logging
     from app.storage.jobs import Queue
     from workers.distributed import run
 

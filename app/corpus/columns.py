@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from app.arrays import Ints
 from app.corpus.ids import spans
+from app.runtime.arrays import Ints
 
 
 class Column:

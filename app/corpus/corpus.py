@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from app.arrays import Ints
-from app.batches import batches
 from app.corpus.columns import Column, Ragged
-from app.corpus.ids import Tally, among
+from app.corpus.ids import IdSums, is_in
 from app.corpus.lexicon import Lexicon
 from app.corpus.postings import CountedPostings, Postings, keys_of, parts_of
 from app.corpus.terms import terms_of
 from app.corpus.video import Audience, Video
-from app.text import hashes
+from app.language.text import hashes
+from app.runtime.arrays import Ints
+from app.runtime.batches import batches
 
 _BATCH = 5_000  # videos; it bounds the memory that a load takes beyond its result
 
@@ -53,7 +53,7 @@ class Corpus:
         """Whether row numbers rise with time, so that a row can stand for a moment."""
         self.derived: dict[Any, Any] = {}
         """What views have worked out about the whole site. Emptied by every change."""
-        self.own_tallies: dict[int, Tally] = {}
+        self.own_tag_sums: dict[int, IdSums] = {}
 
         for batch in batches(videos, _BATCH):
             self._append(batch)
@@ -160,7 +160,7 @@ class Corpus:
         self.derived.clear()
         owners = set(self.owners.values[rows].tolist())
         for owner in owners:
-            self.own_tallies.pop(owner, None)
+            self.own_tag_sums.pop(owner, None)
         if not len(rows := self._shared(rows)):
             return
         keyed: list[tuple[Postings, Callable[[Ints], Ints]]] = [
@@ -173,11 +173,11 @@ class Corpus:
             (postings.add if appear else postings.remove)(keys(rows))
 
         others = self._shared(self.rows_of_owners(owners))
-        others = others[~among(others, rows)]
+        others = others[~is_in(others, rows)]
         for firsts, keys in ((self.first_uses, self._tag_keys), (self.first_spellings, self._spelling_keys)):
             changed, rest = keys(rows), keys(others)
-            rest = rest[among(parts_of(rest)[0], parts_of(changed)[0])]
+            rest = rest[is_in(parts_of(rest)[0], parts_of(changed)[0])]
             without, with_them = self._first_of(rest), self._first_of(np.concatenate([rest, changed]))
             before, after = (without, with_them) if appear else (with_them, without)
-            firsts.remove(before[~among(before, after)])
-            firsts.add(after[~among(after, before)])
+            firsts.remove(before[~is_in(before, after)])
+            firsts.add(after[~is_in(after, before)])

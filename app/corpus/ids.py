@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.arrays import Floats, Ints, Mask
+from app.runtime.arrays import Floats, Ints, Mask
 
 
 def spans(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
@@ -65,7 +65,7 @@ def positions_in(keys: Ints, wanted: Ints) -> Ints:
     return at
 
 
-def among(ids: Ints, others: Ints) -> Mask:
+def is_in(ids: Ints, others: Ints) -> Mask:
     """What `np.isin` gives, without the set-up that is most of its time in a request."""
     if not len(others):
         return np.zeros(len(ids), bool)
@@ -74,7 +74,7 @@ def among(ids: Ints, others: Ints) -> Mask:
     return found
 
 
-def tally(ids: Ints, weights: Floats | Ints | None = None) -> tuple[Ints, Floats]:
+def sum_by_id(ids: Ints, weights: Floats | Ints | None = None) -> tuple[Ints, Floats]:
     """The distinct ids in rising order, each with the sum of its weights."""
     found, numbers = numbered(ids)
     return found, np.bincount(numbers, weights).astype(float)
@@ -89,7 +89,7 @@ def contenders(scores: Floats | Ints, most: int) -> Ints:
     return (scores >= least if least > 0 else scores > 0).nonzero()[0]
 
 
-class Tally(NamedTuple):
+class IdSums(NamedTuple):
     """Distinct ids in rising order, with the sum of each one's weights and the place of its first use."""
 
     ids: Ints
@@ -97,7 +97,7 @@ class Tally(NamedTuple):
     firsts: Ints
 
     @classmethod
-    def of(cls, used: Ints, weights: Floats | None = None) -> "Tally":
+    def of(cls, used: Ints, weights: Floats | None = None) -> "IdSums":
         ids, numbers = numbered(used)
         firsts = np.full(len(ids), len(used))
         np.minimum.at(firsts, numbers, np.arange(len(used)))

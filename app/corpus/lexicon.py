@@ -6,11 +6,11 @@ from itertools import repeat
 
 import numpy as np
 
-from app.arrays import Ints
 from app.corpus.columns import Column, Ragged
 from app.corpus.prefixes import Prefixes
-from app.tags import fold
-from app.text import hashes, word_hashes
+from app.language.tags import fold
+from app.language.text import hashes, word_hashes
+from app.runtime.arrays import Ints
 
 UNKNOWN = 0
 """The id of every text that no video has as a tag."""

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from app.arrays import Ints
 from app.corpus.columns import Column
 from app.corpus.ids import places, positions_in, spans
+from app.runtime.arrays import Ints
 
 _ROW_BITS = 31
 ALL_ROWS = (1 << _ROW_BITS) - 1

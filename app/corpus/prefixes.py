@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from app.arrays import Ints
-from app.tags import unaccented
+from app.language.tags import unaccented
+from app.runtime.arrays import Ints
 
 _OPENING = 16  # bytes
 _MOST_RECENT = 20_000

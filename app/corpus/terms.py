@@ -5,12 +5,12 @@ from enum import IntEnum
 
 import numpy as np
 
-from app.arrays import Ints
-from app.corpus.ids import among, distinct_ids
+from app.corpus.ids import distinct_ids, is_in
 from app.corpus.lexicon import Lexicon
 from app.corpus.video import Video
-from app.tags import fold
-from app.text import hashes_by_group, ngrams, words
+from app.language.tags import fold
+from app.language.text import hashes_by_group, ngrams, words
+from app.runtime.arrays import Ints
 
 LONGEST_PHRASE = 3
 """Words in the longest title phrase that is counted."""
@@ -48,8 +48,8 @@ def terms_of(videos: Sequence[Video], at: Ints, tags: Ints, lexicon: Lexicon) ->
         Field.TITLE: phrases,
         Field.DESCRIPTION: term_keys(*hashes_by_group([description_words(v.description) for v in videos])),
         Field.TAGS: tag_words,
-        Field.TITLE_AS_TAG: whole_tags[among(whole_tags, phrases)],
-        Field.TITLE_IN_TAGS: tag_words[among(tag_words, phrases)],
+        Field.TITLE_AS_TAG: whole_tags[is_in(whole_tags, phrases)],
+        Field.TITLE_IN_TAGS: tag_words[is_in(tag_words, phrases)],
         Field.CONCEPT: term_keys(*hashes_by_group([[v.concept] if v.concept else [] for v in videos])),
     }
     terms = distinct_ids(np.concatenate([keys ^ field for field, keys in fields.items()]))

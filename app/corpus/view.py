@@ -11,12 +11,12 @@ from unicodedata import is_normalized
 import numpy as np
 import regex
 
-from app.arrays import Floats, Ints, Mask
 from app.corpus.corpus import Corpus
-from app.corpus.ids import Tally, among, contenders, distinct_ids, look_up, numbered, tally
+from app.corpus.ids import IdSums, contenders, distinct_ids, is_in, look_up, numbered, sum_by_id
 from app.corpus.postings import ALL_ROWS, keys_of, parts_of
 from app.corpus.video import Audience
-from app.text import hashes
+from app.language.text import hashes
+from app.runtime.arrays import Floats, Ints, Mask
 
 COMMON = 3
 """Uploaders who must use a tag before videos of unstated visibility lend it to others."""
@@ -159,14 +159,14 @@ class View:
     def votes(self, rows: Ints, weights: Floats | None = None) -> tuple[Ints, Floats]:
         """Each tag of these videos, with the summed weight of the videos that have it."""
         at, tags = self.tags_of(rows)
-        return tally(tags, None if weights is None else weights[at])
+        return sum_by_id(tags, None if weights is None else weights[at])
 
     @cached_property
-    def own_tags(self) -> Tally:
+    def own_tags(self) -> IdSums:
         """The viewer's tags, newest video first. A long history is tallied once for each change to it."""
-        kept = self._corpus.own_tallies if self._is_whole and len(self.own) > _LONG_HISTORY else {}
+        kept = self._corpus.own_tag_sums if self._is_whole and len(self.own) > _LONG_HISTORY else {}
         if self._viewer_number not in kept:
-            kept[self._viewer_number] = Tally.of(self.tags_of(self.own)[1])
+            kept[self._viewer_number] = IdSums.of(self.tags_of(self.own)[1])
         return kept[self._viewer_number]
 
     def own_uses(self, tags: Ints) -> Floats:
@@ -182,7 +182,7 @@ class View:
 
     def _all_uploaders(self, tags: Ints) -> Ints:
         counts = self._corpus.first_uses.count(tags, self._cut)
-        return counts - among(tags, self._only_use) if self._discounts else counts
+        return counts - is_in(tags, self._only_use) if self._discounts else counts
 
     def usage(self, tags: Ints) -> tuple[Ints, Ints]:
         """For each tag, the site's videos that have it, and the uploaders who use it."""
@@ -190,7 +190,7 @@ class View:
         videos = self._corpus.by_tag.count(tags, self._cut)
         public = self._corpus.public_by_tag.count(tags, self._cut)
         if self._discounts:
-            left_out = among(tags, self._left_out_tags)
+            left_out = is_in(tags, self._left_out_tags)
             videos -= left_out
             public -= left_out & (self._audiences[self._without] == Audience.PUBLIC)
         # A rare tag that is on both public and unstated videos is known to have one public uploader.
@@ -292,7 +292,7 @@ class View:
     def videos_with_terms(self, terms: Ints) -> Ints:
         counts = self._corpus.by_term.count(terms, self._cut)
         if self._discounts:
-            counts -= among(terms, self._corpus.terms.take(np.array([self._without]))[1])
+            counts -= is_in(terms, self._corpus.terms.take(np.array([self._without]))[1])
         return counts - self._withheld(terms) if self._has_unstated else counts
 
     def rows_with_terms(self, terms: Ints) -> tuple[Ints, Ints]:

@@ -5,9 +5,9 @@ from functools import cache
 import cv2
 import numpy as np
 
-from app.arrays import Floats, Picture
 from app.encoders.base import unit_rows
-from app.extras import needing_extra
+from app.runtime.arrays import Floats, Picture
+from app.runtime.extras import needing_extra
 
 with needing_extra("The descriptor"):
     from skimage.data import lbp_frontal_face_cascade_filename

@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 import cv2
 import numpy as np
 
-from app.arrays import Floats, Ints, Picture
 from app.descriptor import texture
 from app.encoders.kmeans import kmeans, nearest
+from app.runtime.arrays import Floats, Ints, Picture
 
 PICTURES = 400
 """From which a codebook is learned."""
@@ -50,26 +50,26 @@ def _nearest_child(centres: Floats, descriptors: Floats) -> Ints:
     return children
 
 
-def _dead_leaves(dice: np.random.Generator) -> Picture:
+def _dead_leaves(rng: np.random.Generator) -> Picture:
     """Overlapping discs of all sizes, which have the edge statistics of photographs (Lee et al. 2001)."""
     canvas = np.zeros((*texture.SIZE[::-1], 3), np.uint8)
-    for radius in np.sort(3 / np.sqrt(dice.uniform(1e-3, 1, 300)))[::-1]:
-        centre = dice.integers((0, 0), texture.SIZE).tolist()
-        cv2.circle(canvas, centre, int(radius), dice.integers(0, 256, 3).tolist(), -1, cv2.LINE_AA)
+    for radius in np.sort(3 / np.sqrt(rng.uniform(1e-3, 1, 300)))[::-1]:
+        centre = rng.integers((0, 0), texture.SIZE).tolist()
+        cv2.circle(canvas, centre, int(radius), rng.integers(0, 256, 3).tolist(), -1, cv2.LINE_AA)
     return canvas
 
 
 def learn(pictures: Sequence[Picture]) -> Codebook:
     """A young site's pictures are made up to the full number with synthetic ones."""
-    dice = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     patches, descriptors = [], []
-    for picture in [*pictures, *(_dead_leaves(dice) for _ in range(PICTURES - len(pictures)))]:
+    for picture in [*pictures, *(_dead_leaves(rng) for _ in range(PICTURES - len(pictures)))]:
         energies = texture.gabor_energies(grey := texture.grey_of(texture.resized(picture)))
-        patches.append(dice.choice(texture.patches(energies), _PATCHES // PICTURES))
+        patches.append(rng.choice(texture.patches(energies), _PATCHES // PICTURES))
         descriptors.append(texture.local_descriptors(grey, energies))
     members, tree = [np.concatenate(descriptors)], []
     for node in range((WORDS - 1) // (BRANCHES - 1)):
-        tree.append(centres := kmeans(members[node], BRANCHES, _ROUNDS, dice))
+        tree.append(centres := kmeans(members[node], BRANCHES, _ROUNDS, rng))
         children = nearest(members[node], centres)
         members += [members[node][children == child] for child in range(BRANCHES)]
-    return Codebook(kmeans(np.concatenate(patches), TEXTONS, _ROUNDS, dice), np.array(tree, np.float32))
+    return Codebook(kmeans(np.concatenate(patches), TEXTONS, _ROUNDS, rng), np.array(tree, np.float32))

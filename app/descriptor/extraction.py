@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from app.arrays import Floats, Picture
 from app.classifiers.sound import HOP, mel_filters, power_spectra
 from app.descriptor import appearance, texture
 from app.descriptor.codebook import TEXTONS, WORDS, Codebook
@@ -16,6 +15,7 @@ from app.media.audio import RATE, samples, sound_stream
 from app.media.container import MediaFile, open_media
 from app.media.display import Sample
 from app.media.track import NeedsPillow, open_track
+from app.runtime.arrays import Floats, Picture
 
 SOUND_SERIES = 32 + 1
 PICTURE_SERIES = 2 + 64 + 2 + 4 + TEXTONS
@@ -28,16 +28,16 @@ _HEARTBEAT_SECONDS = 1
 
 def describe(paths: Sequence[Path], codebook: Codebook) -> Iterator[Floats | None]:
     """For `Decoder.run`: `None` every second, as a sign of life, and at last the descriptor."""
-    sight, sound, beat = _Sight(codebook), list[Floats](), time.monotonic()
+    series, sound, beat = _PictureSeries(codebook), list[Floats](), time.monotonic()
     for path in paths:
         with MediaFile(path) as file:
-            for steps in (map(sight.add, _pictures(file)), map(sound.append, _spectra(file))):
+            for steps in (map(series.add, _pictures(file)), map(sound.append, _spectra(file))):
                 for _ in steps:
                     if time.monotonic() > beat + _HEARTBEAT_SECONDS:
                         beat = time.monotonic()
                         yield None
     heard = np.array(sound) if sound else np.zeros((1, SOUND_SERIES))
-    yield np.concatenate([multiscale(heard).ravel(), multiscale(sight.series()).ravel(), sight.histogram()])
+    yield np.concatenate([multiscale(heard).ravel(), multiscale(series.series()).ravel(), series.histogram()])
 
 
 def _pictures(file: MediaFile) -> Iterator[Picture]:
@@ -79,7 +79,7 @@ def _blocks(runs: Iterable[Floats], size: int) -> Iterator[Floats]:
             held = held[size:]
 
 
-class _Sight:
+class _PictureSeries:
     def __init__(self, codebook: Codebook) -> None:
         self._codebook = codebook
         self._rows: list[Floats] = []

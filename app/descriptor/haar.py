@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from app.arrays import Floats
-from app.extras import needing_extra
+from app.runtime.arrays import Floats
+from app.runtime.extras import needing_extra
 
 with needing_extra("The descriptor"):
     import pywt

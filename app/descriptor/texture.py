@@ -5,8 +5,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from app.arrays import Floats, Ints, Picture
 from app.encoders.base import unit_rows
+from app.runtime.arrays import Floats, Ints, Picture
 
 SIZE = (160, 120)
 _SIGMAS = (1.0, 2.0, 4.0)

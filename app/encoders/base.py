@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from app.arrays import Floats, Picture
+from app.runtime.arrays import Floats, Picture
 
 SIGLIP = "siglip"
 VISUAL_WORDS = "visual-words"

@@ -14,12 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from app.arrays import Floats
 from app.encoders.base import SIGLIP, unit_rows
 from app.encoders.graph import Graph
 from app.encoders.session import Session
 from app.encoders.towers import picture_tower, text_tower
 from app.encoders.transformer import Sizes, Transformer
+from app.runtime.arrays import Floats
 
 PROBES = 3
 LEAST_AGREEMENT = 0.95  # mean cosine of the fast graph to float32; overflowing products fall far below

@@ -10,7 +10,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
-from app.arrays import Floats
+from app.runtime.arrays import Floats
 
 RUNTIME_OPERATORS = {"FastGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 NORMAL_RANGE = 4.0  # standard deviations that fit into a byte

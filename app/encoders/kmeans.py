@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from app.arrays import Floats, Ints
+from app.runtime.arrays import Floats, Ints
 
 
 def kmeans(points: Floats, count: int, rounds: int, random: np.random.Generator) -> Floats:

@@ -14,8 +14,8 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from app.checksums import checksum, checksums
 from app.errors import Unavailable
+from app.runtime.checksums import checksum, checksums
 
 log = logging.getLogger(__name__)
 _CHECKSUMS = "checksums.json"
@@ -93,7 +93,7 @@ def _download(recipe: Recipe, source: str, progress: bool) -> Path:
         raise Unavailable(
             f"The model {source} is not a folder and could not be downloaded ({cause}). {recipe.remedy}"
         ) from error
-    return Path(path.removesuffix(name))
+    return Path(str(path).removesuffix(name))
 
 
 def _is_damaged_download(path: Path) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 import onnxruntime
 from numpy.typing import NDArray
 
-from app.arrays import Floats
+from app.runtime.arrays import Floats
 
 
 class Session:

@@ -6,10 +6,10 @@ import numpy as np
 from PIL import Image
 from sentencepiece import SentencePieceProcessor
 
-from app.arrays import Floats, Picture
 from app.encoders.base import Encoder, unit_rows
 from app.encoders.session import Session
 from app.encoders.siglip_files import DEFAULT_MODEL, PICTURE_TOWER, TEXT_TOWER, prepare
+from app.runtime.arrays import Floats, Picture
 
 __all__ = ["DEFAULT_MODEL", "SiglipEncoder", "SiglipText", "prepare"]
 

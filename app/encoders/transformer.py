@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.arrays import Floats
 from app.encoders.graph import Graph, Spread
+from app.runtime.arrays import Floats
 
 Layer = tuple[Floats, Floats]
 """Weights (inputs × outputs) and bias."""

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from app.arrays import Floats, Picture
 from app.encoders.base import VISUAL_WORDS, Encoder, Space, unit_rows
 from app.encoders.kmeans import kmeans, nearest
 from app.errors import InvalidInput
+from app.runtime.arrays import Floats, Picture
 
 WORDS = 3000
 MIN_PICTURES = 20

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.arrays import Floats, Mask
+from app.runtime.arrays import Floats, Mask
 from app.signals.query import Scored
 
 DEPTH = 25

@@ -13,10 +13,10 @@ from app.evaluation.stop_words import is_stop_word
 from app.fusion.methods import DEFAULT_METHOD, METHODS
 from app.fusion.model import Model
 from app.fusion.thesis import mixed
-from app.progress import Progress
+from app.runtime.progress import Progress
 from app.signals.concept import Concept, detect_concept, vocabulary_of
 from app.signals.query import Query, Scored
-from app.training.archive import Archive, Upload
+from app.training.dataset import Dataset, Upload
 from app.training.grid import best_mix, trial
 
 _INPUTS = ("media", "title", "description")
@@ -58,7 +58,9 @@ class Plan:
     def as_sent(self, upload: Upload) -> Upload:
         withheld: dict[str, Any] = {name: "" for name in ("title", "description") if name not in self.inputs}
         video = upload.video._replace(tags=self.kept_tags(upload.video.tags), **withheld)
-        return upload._replace(video=video) if "media" in self.inputs else Upload(video)
+        has_media = "media" in self.inputs
+        results = upload.results.only(file=has_media, form=not withheld)
+        return (upload if has_media else Upload(video))._replace(video=video, results=results)
 
 
 @dataclass(frozen=True)
@@ -84,21 +86,21 @@ def _detector_figures(guesses: Sequence[tuple[str, str]]) -> dict[str, float]:
 
 
 def evaluate(
-    archive: Archive, model: Model, plan: Plan, frozen: bool, progress: Progress
+    dataset: Dataset, model: Model, plan: Plan, frozen: bool, progress: Progress
 ) -> dict[str, dict[str, dict[str, float]]]:
     results: dict[tuple[str, str], list[tuple[Judged, str]]] = defaultdict(list)
     guesses = []
-    for done, upload in enumerate(map(plan.as_sent, archive.uploads)):
+    for done, upload in enumerate(map(plan.as_sent, dataset.uploads)):
         if done % 50 == 0:
-            progress(f"Evaluating: {done:,} of {len(archive.uploads):,}")
-        query, truth = archive.query(upload, frozen), upload.truth
+            progress(f"Evaluating: {done:,} of {len(dataset.uploads):,}")
+        query, truth = dataset.query(upload, frozen), upload.truth
         for name in plan.methods:
             ranking = ORACLES[name](query, upload) if name in ORACLES else METHODS[name](query, model)
             if ranking is not None:
                 judged = Judged.of(_without_stop_words(ranking) if plan.stop_words else ranking, truth)
                 for part in ("all", "returning" if len(query.view.own) else "first upload"):
                     results[name, part].append((judged, upload.video.owner))
-        if upload.video.concept and query.sighting.site:
+        if upload.video.concept and query.visual.site:
             detected = detect_concept(query)
             guesses.append((upload.video.concept, detected.name if detected else ""))
 

@@ -5,7 +5,7 @@ Serving keeps them: an uploader's own `wow`, `us` or `2024` is a tag like any ot
 
 import re
 
-from app.tags import fold
+from app.language.tags import fold
 
 _LISTED = """
 a about above across after again against all almost along already also although always among an and another

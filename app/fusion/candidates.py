@@ -5,11 +5,11 @@ from itertools import repeat
 
 import numpy as np
 
-from app.arrays import Floats, Ints
-from app.fusion.strangers import may_offer
+from app.fusion.others_tags import may_offer
+from app.language.tags import fold
+from app.runtime.arrays import Floats, Ints
 from app.signals.query import Query, Reason, Scored, once
 from app.signals.registry import SIGNALS
-from app.tags import fold
 
 _SIGNALS = [registered.signal for registered in SIGNALS.values()]
 
@@ -20,7 +20,7 @@ class Candidates:
 
     tags: list[str]
     ids: Ints
-    opinions: list[Scored]
+    outputs: list[Scored]
     positions: Ints
     """Where each signal ranks the tag, or −1."""
     scores: Floats
@@ -31,28 +31,28 @@ class Candidates:
         found: dict[str, Reason] = {}
         for signal in np.argsort(-shares, kind="stable")[:3]:
             if self.positions[at, signal] >= 0 and shares[signal] >= 0.3 * shares.max():
-                for reason in self.opinions[signal].reasons(self.positions[at, signal]):
+                for reason in self.outputs[signal].reasons(self.positions[at, signal]):
                     found.setdefault(reason.text.partition(" on ")[0] or reason.text, reason)
         return list(found.values())
 
 
 @once
 def candidates(query: Query) -> Candidates:
-    opinions = [signal(query) for signal in _SIGNALS]
+    outputs = [signal(query) for signal in _SIGNALS]
     row_of = dict.fromkeys(map(fold, query.form.tags), -1)
     chosen = len(row_of)
-    for registered, opinion in zip(SIGNALS.values(), opinions, strict=True):
-        for tag in opinion.tags[: registered.proposes + chosen]:
+    for registered, output in zip(SIGNALS.values(), outputs, strict=True):
+        for tag in output.tags[: registered.proposes + chosen]:
             row_of.setdefault(tag, len(row_of) - chosen)
     tags = list(row_of)[chosen:]
 
-    positions = np.full((len(tags) + 1, len(opinions)), -1)  # the spare row takes all other tags
+    positions = np.full((len(tags) + 1, len(outputs)), -1)  # the spare row takes all other tags
     scores = np.zeros(positions.shape, np.float32)
-    for column, opinion in enumerate(opinions):
-        if opinion.tags:
-            rows = np.fromiter(map(row_of.get, opinion.tags, repeat(-1)), np.int64)
+    for column, output in enumerate(outputs):
+        if output.tags:
+            rows = np.fromiter(map(row_of.get, output.tags, repeat(-1)), np.int64)
             positions[rows, column] = np.arange(len(rows))
-            scores[rows, column] = opinion.scores
+            scores[rows, column] = output.scores
     ids = query.view.lexicon.ids(tags)
     kept = np.flatnonzero(may_offer(query, tags, ids, positions[:-1] >= 0, scores[:-1]))
-    return Candidates([tags[at] for at in kept.tolist()], ids[kept], opinions, positions[kept], scores[kept])
+    return Candidates([tags[at] for at in kept.tolist()], ids[kept], outputs, positions[kept], scores[kept])

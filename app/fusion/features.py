@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from app.arrays import Floats, Ints
-from app.corpus.ids import Tally, among, look_up, places
+from app.corpus.ids import IdSums, is_in, look_up, places
 from app.corpus.terms import Field, term_keys
 from app.fusion.candidates import Candidates
 from app.fusion.word_features import of_words
+from app.language.tags import fold
+from app.runtime.arrays import Floats, Ints
 from app.signals.history import habits
 from app.signals.query import Query
-from app.signals.registry import BASES, DEFAULT_WEIGHTS, SIGNALS, Basis
+from app.signals.registry import DEFAULT_WEIGHTS, KINDS, SIGNALS, SignalKind
 from app.signals.similar_text import own_matches, site_matches
 from app.signals.text import body_words, headline_words
-from app.tags import fold
 
 Columns = dict[str, Floats]
-_GUESSES = np.array([DEFAULT_WEIGHTS, DEFAULT_WEIGHTS * (BASES == Basis.PICTURES)])
+_GUESSES = np.array([DEFAULT_WEIGHTS, DEFAULT_WEIGHTS * (KINDS == SignalKind.PICTURES)])
 
 
 def features(query: Query, found: Candidates) -> Columns:
@@ -38,7 +38,7 @@ def features(query: Query, found: Candidates) -> Columns:
         "site_likeness": site_matches(query)[1].max(initial=0),
         "title_words": len(headline_words(query)),
         "has_body": bool(body_words(query)),
-        "has_pictures": bool(query.sighting.seconds),
+        "has_pictures": bool(query.visual.seconds),
         "chosen_tags": len(query.form.tags),
     }
     return columns | {name: np.full(len(ids), float(value)) for name, value in context.items()}
@@ -52,12 +52,12 @@ def with_weighted_sum(columns: Columns, scores: Floats, weights: Floats) -> Colu
 
 def _of_signals(found: Candidates) -> Columns:
     columns: Columns = {}
-    for column, (name, opinion) in enumerate(zip(SIGNALS, found.opinions, strict=True)):
-        if opinion.tags:
+    for column, (name, output) in enumerate(zip(SIGNALS, found.outputs, strict=True)):
+        if output.tags:
             positions = found.positions[:, column]
             columns[name] = found.scores[:, column]
-            columns[f"{name}.share"] = columns[name] / (opinion.scores[0] + 1e-6)
-            for figure, values in opinion.evidence.items():
+            columns[f"{name}.share"] = columns[name] / (output.scores[0] + 1e-6)
+            for figure, values in output.evidence.items():
                 columns[f"{name}.{figure}"] = np.where(positions >= 0, values[positions] + 1, 0)
     return columns
 
@@ -70,7 +70,7 @@ def _from_title(query: Query, rows: Ints, at: Ints, tags: Ints) -> Floats:
     """Whether each tag, of the video at each position, was a phrase of that video's title."""
     term_at, terms = query.view.terms_of(rows)
     wanted = query.view.lexicon.hashes(tags) ^ Field.TITLE_AS_TAG
-    return among(term_keys(at, wanted), term_keys(term_at, terms)).astype(float)
+    return is_in(term_keys(at, wanted), term_keys(term_at, terms)).astype(float)
 
 
 def _of_style(query: Query, rows: Ints, spaces: Ints, whose: str) -> Columns:
@@ -92,12 +92,12 @@ def _of_habits(query: Query, ids: Ints, spaces: Ints) -> Columns:
     at, used = view.tags_of(rows)
     if not len(used):
         return {}
-    tags, uses, latest = Tally.of(used)
+    tags, uses, latest = IdSums.of(used)
     inverse = tags.searchsorted(used)
     sizes = np.bincount(at)
     place = places(at) + 1.0
     from_title = _from_title(query, rows, at, used)
-    chosen = among(used, view.lexicon.ids(map(fold, query.form.tags)))
+    chosen = is_in(used, view.lexicon.ids(map(fold, query.form.tags)))
     with_chosen = np.zeros(len(tags))
     np.maximum.at(with_chosen, inverse, (np.bincount(at, chosen) / max(len(query.form.tags), 1))[at])
     repeated = (uses[inverse] - 1) / max(len(rows) - 1, 1)

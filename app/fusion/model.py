@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.arrays import Floats
 from app.fusion import personal
-from app.fusion.personal import Experience, pulled, typical_upload
-from app.fusion.similar_users import Crowd
+from app.fusion.personal import LeastSquaresSums, ridge_fit, typical_upload
+from app.fusion.similar_users import UserIndex
 from app.fusion.thesis import Mix, Rule
 from app.fusion.trees import Trees
+from app.runtime.arrays import Floats
 from app.signals.registry import DEFAULT_WEIGHTS, SIGNALS
 
 _THESIS_NEIGHBOURS = 5
@@ -22,7 +22,7 @@ class Uploader(NamedTuple):
     """All that a model holds on one user."""
 
     traits: Floats
-    experience: Experience
+    sums: LeastSquaresSums
     best_mix: Mix | None = None
     """The mean of the weights that would have served their uploads best."""
 
@@ -44,8 +44,8 @@ class Model:
     rank_mix: Mix = Mix()  # noqa: RUF009
     score_mix: Mix = Mix()  # noqa: RUF009
     by_rank: bool = True
-    site: Experience = field(
-        default_factory=lambda: Experience(0, np.zeros((len(SIGNALS), len(SIGNALS) + 1)))
+    site: LeastSquaresSums = field(
+        default_factory=lambda: LeastSquaresSums(0, np.zeros((len(SIGNALS), len(SIGNALS) + 1)))
     )
     uploaders: Mapping[str, Uploader] = field(default_factory=dict)
     trees: Trees | None = None
@@ -63,30 +63,30 @@ class Model:
 
     @cached_property
     def site_weights(self) -> Floats:
-        return pulled(DEFAULT_WEIGHTS, personal.OWN_PRIOR * self._stiffness, self.site.products)
+        return ridge_fit(DEFAULT_WEIGHTS, personal.OWN_PRIOR * self._stiffness, self.site.products)
 
     @cached_property
-    def _crowd(self) -> tuple[Crowd, list[Uploader]]:
+    def _user_index(self) -> tuple[UserIndex, list[Uploader]]:
         users = sorted(self.uploaders)
         uploaders = [self.uploaders[user] for user in users]
-        return Crowd(users, [uploader.traits for uploader in uploaders]), uploaders
+        return UserIndex(users, [uploader.traits for uploader in uploaders]), uploaders
 
     @cached_property
-    def _mixers(self) -> tuple[Crowd, Floats]:
+    def _mixers(self) -> tuple[UserIndex, Floats]:
         users = sorted(user for user, uploader in self.uploaders.items() if uploader.best_mix)
         mixes = np.array([self.uploaders[user].best_mix for user in users])
-        return Crowd(users, [self.uploaders[user].traits for user in users]), mixes
+        return UserIndex(users, [self.uploaders[user].traits for user in users]), mixes
 
     def weights(self, user: str, traits: Floats) -> Weights:
-        crowd, uploaders = self._crowd
-        peers = [uploaders[at].experience for at in crowd.nearest(user, traits, personal.SIMILAR_USERS)]
+        user_index, uploaders = self._user_index
+        peers = [uploaders[at].sums for at in user_index.nearest(user, traits, personal.SIMILAR_USERS)]
         own = shared = self.site_weights
         if peers:
             pooled = np.sum([peer.products for peer in peers], axis=0)
-            own = shared = pulled(shared, personal.SIMILAR_USERS_PRIOR * self._stiffness, pooled)
+            own = shared = ridge_fit(shared, personal.SIMILAR_USERS_PRIOR * self._stiffness, pooled)
         if known := self.uploaders.get(user):
-            own = pulled(shared, personal.OWN_PRIOR * self._stiffness, known.experience.products)
-        own_uploads = known.experience.uploads if known else 0
+            own = ridge_fit(shared, personal.OWN_PRIOR * self._stiffness, known.sums.products)
+        own_uploads = known.sums.uploads if known else 0
         return Weights(own, shared, self.site_weights, own_uploads)
 
     def ranker_weights(self, user: str, traits: Floats) -> Floats:
@@ -94,8 +94,8 @@ class Model:
 
     def mix_of_similar_users(self, user: str, traits: Floats) -> Mix:
         """Henter 4.8.3: the nearest of five users has five votes, the farthest one."""
-        crowd, mixes = self._mixers
-        near = crowd.nearest(user, traits, _THESIS_NEIGHBOURS)
+        user_index, mixes = self._mixers
+        near = user_index.nearest(user, traits, _THESIS_NEIGHBOURS)
         if not len(near):
             return self.rank_mix
         return Mix(

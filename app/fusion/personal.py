@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import nnls
 
-from app.arrays import Floats, Mask
+from app.runtime.arrays import Floats, Mask
 
 SIMILAR_USERS = 30
 SIMILAR_USERS_PRIOR = 150.0
@@ -18,7 +18,7 @@ OWN_PRIOR = 15.0
 """The weights move half-way from their prior after this many uploads."""
 
 
-class Experience(NamedTuple):
+class LeastSquaresSums(NamedTuple):
     """All that least squares needs to know of some uploads."""
 
     uploads: int
@@ -26,21 +26,21 @@ class Experience(NamedTuple):
     """Xᵀ[X y], for the candidates' scores X and whether each was taken, y."""
 
     @classmethod
-    def of_upload(cls, scores: Floats, taken: Mask) -> "Experience":
+    def of_upload(cls, scores: Floats, taken: Mask) -> "LeastSquaresSums":
         return cls(1, scores.T.astype(float) @ np.column_stack([scores, taken]))
 
-    def plus(self, other: "Experience") -> "Experience":
-        return Experience(self.uploads + other.uploads, self.products + other.products)
+    def plus(self, other: "LeastSquaresSums") -> "LeastSquaresSums":
+        return LeastSquaresSums(self.uploads + other.uploads, self.products + other.products)
 
 
-def pulled(prior: Floats, stiffness: Floats, products: Floats) -> Floats:
+def ridge_fit(prior: Floats, stiffness: Floats, products: Floats) -> Floats:
     """The weights w ≥ 0 that minimise the squared error plus (w − prior)ᵀ · stiffness · (w − prior)."""
     root = np.linalg.cholesky(products[:, :-1] + stiffness)
     weights: Floats = nnls(root.T, np.linalg.solve(root, products[:, -1] + stiffness @ prior))[0]
     return weights
 
 
-def typical_upload(site: Experience) -> Floats:
+def typical_upload(site: LeastSquaresSums) -> Floats:
     """The stiffness of one average upload. The ridge holds signals that the site has never used."""
     stiffness: Floats = site.products[:, :-1] / max(site.uploads, 1) + 0.01 * np.eye(len(site.products))
     return stiffness

@@ -1,9 +1,8 @@
 """What each video platform accepts as a list of tags."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal
 
-Platform = Literal["peertube", "youtube", "mediacms"]
+from app.records import Platform
 
 
 def _peertube(tags: Sequence[str]) -> bool:

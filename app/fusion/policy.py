@@ -1,15 +1,16 @@
 """From a method's ranking to the list that an uploader is shown."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from app.fusion.platforms import ACCEPTS, Platform
-from app.fusion.strangers import may_reach
+from app.fusion.others_tags import may_reach
+from app.fusion.platforms import ACCEPTS
+from app.fusion.spelling import spelled
+from app.language.tags import LONGEST_TAG, fold
+from app.records import Platform
 from app.signals.query import Query, Reason, Scored
-from app.signals.text import body_phrases, headline_phrases
-from app.tags import LONGEST_TAG, fold
 from app.vocabulary.phrase_list import PhraseList
 
 
@@ -45,17 +46,6 @@ class Suggested(NamedTuple):
     reasons: list[Reason]
 
 
-def _spelled(query: Query, policy: Policy, tags: list[str]) -> Iterator[str]:
-    terms = {fold(seen.tag): seen.tag for seen in query.sighting.terms}
-    for tag, used in zip(tags, query.view.spelled(tags), strict=True):
-        if spelling := policy.closed_vocabulary.get(tag) or used or policy.pinned.get(tag) or terms.get(tag):
-            yield spelling
-        elif phrase := headline_phrases(query).get(tag):
-            yield " ".join(phrase.spelling.split()).lstrip("# ")
-        else:
-            yield body_phrases(query).get(tag, tag)
-
-
 def shown(query: Query, ranking: Scored, policy: Policy) -> list[Suggested]:
     """Pinned tags first, then the ranking, less what is chosen already or not allowed."""
     chosen = set(map(fold, query.form.tags))
@@ -72,7 +62,7 @@ def shown(query: Query, ranking: Scored, policy: Policy) -> list[Suggested]:
     suggestions: list[Suggested] = []
     accepted = list(query.form.tags)
     while batch := list(islice(allowed, policy.limit - len(suggestions))):
-        spellings = _spelled(query, policy, [tag for tag, _, _ in batch])
+        spellings = spelled(query, [tag for tag, _, _ in batch], policy.closed_vocabulary, policy.pinned)
         for (_, score, position), spelling in zip(batch, spellings, strict=True):
             if policy.accepts([*accepted, spelling]):
                 accepted.append(spelling)

@@ -3,39 +3,39 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from app.arrays import Floats
 from app.fusion.candidates import Candidates, candidates
 from app.fusion.features import features, with_weighted_sum
 from app.fusion.model import Model
 from app.fusion.similar_users import standing_traits
 from app.fusion.trees import Features, shipped
+from app.language.text import words
+from app.runtime.arrays import Floats
 from app.signals.history import recent
 from app.signals.query import Query, Scored
-from app.text import words
 from app.vocabulary.guard import is_harmless
 
 _STARTER_CHANCE = 0.5
 """The chance that a newcomer to an empty site takes a term that certainly fits."""
-_HEARD_SAY = 0.5
+_SOUND_FLOOR = 0.5
 """How much of a classifier's chance a tag has at least, if the upload has sound and no pictures."""
 _STARTER_HALF_LIFE = 150
-"""Videos on the site at which the starter vocabulary has half its say."""
+"""Videos on the site at which the starter vocabulary counts half."""
 
 
-def starter_say(query: Query) -> float:
+def starter_floor(query: Query) -> float:
     """How far the starter vocabulary stands in for tags that the site and the uploader do not have yet."""
     view = query.view
-    say = _STARTER_CHANCE / (1 + (view.size / _STARTER_HALF_LIFE) ** 2) / (1 + len(view.own) / 5)
+    floor = _STARTER_CHANCE / (1 + (view.size / _STARTER_HALF_LIFE) ** 2) / (1 + len(view.own) / 5)
     own_words = words(" ".join(recent(query).tags[:30]))
     # The guard knows everyday English words, so this falls as an uploader tags in another language.
-    return say * min(1, (sum(map(is_harmless, own_words)) + 1) / (0.3 * len(own_words) + 1))
+    return floor * min(1, (sum(map(is_harmless, own_words)) + 1) / (0.3 * len(own_words) + 1))
 
 
-def chances(columns: Features, log_odds: Floats, say: float | Floats) -> Floats:
+def chances(columns: Features, log_odds: Floats, floor: float | Floats) -> Floats:
     learned: Floats = expit(log_odds)
     if "classifiers" in columns:  # the shipped trees have never met an upload with sound alone
-        learned = np.maximum(learned, _HEARD_SAY * columns["classifiers"] * (columns["has_pictures"] == 0))
-    return np.maximum(learned, say * columns["vocabulary"]) if "vocabulary" in columns else learned
+        learned = np.maximum(learned, _SOUND_FLOOR * columns["classifiers"] * (columns["has_pictures"] == 0))
+    return np.maximum(learned, floor * columns["vocabulary"]) if "vocabulary" in columns else learned
 
 
 def _ordered(found: Candidates, scores: Floats, weights: Floats) -> Scored:
@@ -50,9 +50,9 @@ def ranker(query: Query, model: Model) -> Scored:
         return Scored()
     weights = model.ranker_weights(query.view.viewer, standing_traits(query))
     columns = with_weighted_sum(features(query, found), found.scores, weights)
-    say = starter_say(query) if "vocabulary" in columns else 0
+    floor = starter_floor(query) if "vocabulary" in columns else 0
     log_odds = shipped().log_odds(columns) + (model.trees.log_odds(columns) if model.trees else 0)
-    scores = chances(columns, log_odds, say)
+    scores = chances(columns, log_odds, floor)
     return _ordered(found, expit(logit(scores) + model.offsets[len(query.view.own) > 0]), weights)
 
 

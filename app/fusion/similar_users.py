@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.arrays import Floats, Ints
+from app.runtime.arrays import Floats, Ints
 from app.signals.neighbours import Neighbours, own_neighbours, site_neighbours
 from app.signals.query import Query
 
@@ -43,7 +43,7 @@ def traits(query: Query) -> Floats:
     return found
 
 
-class Crowd:
+class UserIndex:
     """Uploaders with known traits, searchable by likeness."""
 
     def __init__(self, users: Sequence[str], known: Sequence[Floats]) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.arrays import Floats
+from app.runtime.arrays import Floats
 from app.signals.channel import channel
 from app.signals.cooccurrence import cooccurrence
 from app.signals.history import history

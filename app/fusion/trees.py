@@ -7,9 +7,9 @@ from importlib.resources import files
 
 import numpy as np
 
-from app.arrays import Floats
 from app.encoders.forest import forest_graph
 from app.encoders.session import Session
+from app.runtime.arrays import Floats
 
 SHIPPED = files(__package__) / "ranker.txt.gz"
 Features = Mapping[str, Floats]

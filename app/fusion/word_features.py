@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.arrays import Floats, Ints
-from app.corpus.ids import among, look_up, numbered, tally
+from app.corpus.ids import is_in, look_up, numbered, sum_by_id
 from app.corpus.lexicon import Lexicon
 from app.corpus.terms import Field
+from app.language.tags import fold
+from app.language.text import hashes, word_hashes
+from app.runtime.arrays import Floats, Ints
 from app.signals.function_words import FUNCTION_WORDS
 from app.signals.history import habits
 from app.signals.query import Query
 from app.signals.similar_text import rarity, site_matches
 from app.signals.text import body_words, headline_words
-from app.tags import fold
-from app.text import hashes, word_hashes
 
 _FUNCTION_WORDS = hashes(FUNCTION_WORDS)
 _NUMBERS = hashes(map(str, range(1_000)))
@@ -60,13 +60,13 @@ class Words:
         return np.bincount(self._word, of_tags[self._tag], len(self.hashes)).astype(float)
 
     def counts_in(self, text: Ints) -> Floats:
-        return look_up(*tally(text), self.hashes)
+        return look_up(*sum_by_id(text), self.hashes)
 
 
 def _shares(query: Query, rows: Ints, weights: Floats, words: Words, *fields: Field) -> list[Floats]:
     """For each field, the weighted share of these videos that have each word there."""
     at, terms = query.view.terms_of(rows)
-    held = tally(terms, weights[at] / (weights.sum() or 1))
+    held = sum_by_id(terms, weights[at] / (weights.sum() or 1))
     return [look_up(*held, words.hashes ^ field) for field in fields]
 
 
@@ -95,8 +95,8 @@ def of_words(
     similar, likeness = site_matches(query)
     nearby, nearby_titles, nearby_both = _shares(query, similar, likeness**2, words, *fields[:3])
     backed = np.maximum(np.maximum(titled, own_tags), np.maximum(0.5 * described, nearby))
-    numeric = among(words.hashes, _NUMBERS)
-    grammatical = among(words.hashes, _FUNCTION_WORDS).astype(float)
+    numeric = is_in(words.hashes, _NUMBERS)
+    grammatical = is_in(words.hashes, _FUNCTION_WORDS).astype(float)
     consensus = words.pooled(support)
     others = words.mean(consensus) - support
     before, after = _beside(words, title, keyword * rare * (1 - grammatical))

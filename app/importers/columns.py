@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from app.importers import privacy
 from app.importers.options import Options
-from app.tags import fold, unaccented
+from app.language.tags import fold, unaccented
 
 # After a field's own name come these, the likelier group first. Two of one group are ambiguous.
 _SYNONYMS = {

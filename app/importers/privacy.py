@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from app.importers.spreadsheet import GAPS
-from app.tags import fold, unaccented
+from app.language.tags import fold, unaccented
 
 
 def _words(listed: str) -> frozenset[str]:

@@ -15,8 +15,8 @@ from app.importers.header import Table
 from app.importers.options import Options
 from app.importers.rows import BadRow, Row
 from app.importers.spreadsheet import ERROR, GAPS, unguard
+from app.language.tags import distinct, fold
 from app.records import MAX_TAGS
-from app.tags import distinct, fold
 
 _SPOILED = re.compile(rf"{ERROR}|\d[.,]\d+E\+\d+")
 _TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum|summe|gesamt", re.IGNORECASE)

@@ -9,8 +9,8 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 from simplemma.strategies.dictionaries.stream_dictionary_factory import StreamDictionaryFactory
 
 from app.language.scripts import language_of
+from app.language.tags import fold, unaccented
 from app.language.word_lists import listed_frequency
-from app.tags import fold, unaccented
 
 _DICTIONARIES = StreamDictionaryFactory(cache_max_size=16)
 _LOOKUP = DictionaryLookupStrategy(_DICTIONARIES)

@@ -9,8 +9,8 @@ import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition
 
-from app.arrays import Floats
 from app.media.container import packets
+from app.runtime.arrays import Floats
 
 RATE = 16_000
 

@@ -20,7 +20,7 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would keep the upload
     with suppress(ValueError):  # the operator's own limit is lower
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
-    import_module("app.media.selection")  # while the parent loads its model, not during the first upload
+    import_module("app.media.keyframe_selection")  # now, not during the first upload
     connection = Connection(int(sys.argv[1]))
     with suppress(EOFError, ConnectionError):
         while True:

@@ -38,7 +38,7 @@ class Decoder:
         """
         if len(paths) > MAX_PICTURES:
             raise TooLarge(f"Too many frames: {len(paths)} pictures were sent. Send at most {MAX_PICTURES}.")
-        return self.run("app.media.selection:keyframes", [path.absolute() for path in paths])
+        return self.run("app.media.keyframe_selection:keyframes", [path.absolute() for path in paths])
 
     def run(self, function: Callable[..., Iterator[T]] | str, *arguments: object) -> Generator[T, None, None]:
         """What a module-level generator function yields, or raises, in the subprocess.

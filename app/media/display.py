@@ -8,9 +8,9 @@ from av import VideoFrame, VideoStream
 from av.sidedata.sidedata import SideDataContainer
 from av.video.reformatter import Colorspace, VideoReformatter
 
-from app.arrays import Picture
 from app.errors import UnreadableMedia
 from app.media import hdr, stereo
+from app.runtime.arrays import Picture
 
 MAX_ASPECT = 3
 """A longer picture is scaled to fit, and so falls below the short side that was asked for."""

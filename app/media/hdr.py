@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from app.arrays import Floats, Picture
+from app.runtime.arrays import Floats, Picture
 
 PQ, HLG = 16, 18  # transfer characteristics in ITU-T H.273
 TRANSFERS = (PQ, HLG)

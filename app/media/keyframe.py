@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from app.arrays import Picture
+from app.runtime.arrays import Picture
 
 JPEG_QUALITY = 82
 

@@ -3,7 +3,7 @@
 import struct
 from dataclasses import dataclass
 
-from app.arrays import Picture
+from app.runtime.arrays import Picture
 
 # By AVStereo3DType in libavutil/stereo3d.h: whether the views share the width, and whether they alternate.
 _PACKINGS = {1: (True, False), 2: (False, False), 5: (True, False), 6: (False, True), 7: (True, True)}

@@ -1,54 +1,25 @@
 """Filling the is-a repository, discovering categories, and browsing them."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
 from pathlib import Path
 
-from sqlalchemy import Connection
-
+from app.cache.corpus import CorpusCache
 from app.categories import sources
 from app.categories.discovery import LEAST_TAGS, Category, is_broad_enough
-from app.categories.pairs import Pair, Repository, forms_of
+from app.categories.pairs import Pair
 from app.corpus.view import View
 from app.errors import NotFound
-from app.fusion.strangers import may_reach
-from app.gallery.sighting import Sighting
-from app.service.mirror import Mirror
-from app.service.site import Site
-from app.settings import Settings
-from app.signals.classifiers import categories_of, standing
+from app.fusion.others_tags import may_reach
+from app.index.matches import VisualMatches
+from app.language.tags import fold
+from app.signals.classifiers import categories_of, still_used
 from app.signals.query import Query
 from app.storage import categories
 from app.storage.categories import Member
-from app.tags import fold
-from app.vocabulary.wordlist import STARTER_LISTS
+from app.storage.is_a import repository_of
+from app.storage.site import Site
 
 _MOST_FOR_AN_UPLOAD = 5
-
-
-@cache
-def _listed_pairs(starter: bool, own: Path | None) -> list[Pair]:
-    return sources.vocabulary_pairs([*(STARTER_LISTS if starter else ()), *filter(None, [own])])
-
-
-def repository_of(
-    connection: Connection, settings: Settings, tags: Collection[str], described: Sequence[Pair] | None = None
-) -> Repository:
-    """What is known of these tags: stored pairs, and the vocabulary's broader terms.
-
-    Pairs that are `described` stand in for the stored ones from descriptions.
-    """
-    if not tags:
-        return Repository()
-    listed = _listed_pairs(settings.starter_vocabulary, settings.vocabulary)
-    wanted = {form for tag in tags for form in forms_of(tag)}
-    found = [
-        pair for pair in categories.pairs_of(connection, wanted) if described is None or not pair.video_id
-    ]
-    found += [pair for pair in (*(described or ()), *listed) if pair.instance in wanted]
-    stored_sizes = categories.sizes_of(connection, {pair.category for pair in found})
-    return Repository(found, Counter(stored_sizes) + Counter(pair.category for pair in listed))
 
 
 def _store(site: Site, path: Path, found: Sequence[Pair]) -> int:
@@ -91,32 +62,32 @@ def queries_in(logs: Sequence[Path]) -> Iterator[str]:
     return (fold(line) for log in logs for line in sources.lines_of(log, errors="replace") if line.strip())
 
 
-def current(mirror: Mirror, name: str | None = None, version: int | None = None) -> list[Category]:
+def current(corpus_cache: CorpusCache, name: str | None = None, version: int | None = None) -> list[Category]:
     """The categories, less the tags and pairs whose videos were deleted or hidden since training."""
-    with mirror.site.database.read() as connection:
+    with corpus_cache.site.database.read() as connection:
         stored = categories.load(connection, name, version)
         tags = list({tag for category in stored for tag in category.tags})
-        repository = repository_of(connection, mirror.site.settings, tags)
-    with mirror.current() as knowledge:
-        known = standing(View(knowledge.corpus, ""), tags) if tags else set()
+        repository = repository_of(connection, corpus_cache.site.settings, tags)
+    with corpus_cache.current() as cached:
+        known = still_used(View(cached.corpus, ""), tags) if tags else set()
     linked = {(one.link.category, tag) for tag in known for one in repository.best(tag)}
     left = (one._replace(tags=[tag for tag in one.tags if (one.name, tag) in linked]) for one in stored)
     return [category for category in left if is_broad_enough(category.tags)]
 
 
-def of_upload(mirror: Mirror, sighting: Sighting) -> dict[str, float]:
+def of_upload(corpus_cache: CorpusCache, visual: VisualMatches) -> dict[str, float]:
     """An upload's best categories, with their scores."""
-    if not sighting.placed:
+    if not visual.placed:
         return {}
-    with mirror.current() as knowledge:
-        query, blocked = Query(View(knowledge.corpus, ""), sighting=sighting), knowledge.policy.blocked
-        scores = categories_of(query.view, sighting.placed, LEAST_TAGS)
+    with corpus_cache.current() as cached:
+        query, blocked = Query(View(cached.corpus, ""), visual=visual), cached.policy.blocked
+        scores = categories_of(query.view, visual.placed, LEAST_TAGS)
         allowed = [name for name in scores if not blocked.is_in(name) and may_reach(query, name)]
     return {name: scores[name] for name in allowed[:_MOST_FOR_AN_UPLOAD]}
 
 
-def browse(mirror: Mirror, name: str, most: int) -> tuple[Category, list[Member]]:
-    if not fold(name) or not (found := current(mirror, fold(name))):
+def browse(corpus_cache: CorpusCache, name: str, most: int) -> tuple[Category, list[Member]]:
+    if not fold(name) or not (found := current(corpus_cache, fold(name))):
         raise NotFound("There is no such category. GET /categories lists them.")
-    with mirror.site.database.read() as connection:
+    with corpus_cache.site.database.read() as connection:
         return found[0], categories.members(connection, found[0].name, most)

@@ -9,19 +9,19 @@ from itertools import compress
 
 import numpy as np
 
-from app.corpus.ids import tally
+from app.corpus.ids import sum_by_id
 from app.corpus.terms import Field
 from app.corpus.view import COMMON, View
-from app.gallery.sighting import Link, Placed, Recognised
+from app.index.matches import CategoryMatch, Link, Recognised
+from app.language.text import hashes, words
 from app.signals.neighbours import seen_at
 from app.signals.query import Query, Reason, Scored, once, top_texts
 from app.signals.text import body_words, headline_words
-from app.text import hashes, words
 
 _VERBS = {"pictures": "looks", "sound": "sounds"}
 
 
-def standing(view: View, labels: Sequence[str]) -> set[str]:
+def still_used(view: View, labels: Sequence[str]) -> set[str]:
     """The labels that several uploaders still have, as a tag or in the titles and tags of public videos."""
     as_tag = view.common(labels)
     return {label for label in labels if label in as_tag or _is_written(view, label)}
@@ -31,7 +31,7 @@ def _is_written(view: View, label: str) -> bool:
     terms = hashes(set(words(label)))
     owners: set[int] = set()
     for field in (Field.TAGS, Field.TITLE):
-        rows, counts = tally(view.rows_with_terms(terms ^ field)[1])
+        rows, counts = sum_by_id(view.rows_with_terms(terms ^ field)[1])
         owners.update(view.owners(rows[(counts >= len(terms)) & view.is_known(rows)]).tolist())
         if len(owners) >= COMMON:
             return True
@@ -44,7 +44,7 @@ def holds(view: View, link: Link) -> bool:
 
 
 def _reason(query: Query, tag: str, found: Recognised) -> Reason:
-    verb = _VERBS.get(found.sense, "looks and sounds")
+    verb = _VERBS.get(found.modality, "looks and sounds")
     when = "" if found.keyframe is None else seen_at(query, found.keyframe)
     what = "with this tag" if tag == found.tag else "of this kind"
     return Reason(f"{verb} like the site's videos {what}{when}", found.keyframe)
@@ -59,11 +59,11 @@ def _is_guess(query: Query, tag: str) -> bool:
 @once
 def recognised(query: Query) -> Scored:
     """A guess at a proper name gives way to its category (Toderici, section 4)."""
-    if not query.sighting.recognised:
+    if not query.visual.recognised:
         return Scored()
-    known = standing(query.view, [found.tag for found in query.sighting.recognised])
+    known = still_used(query.view, [found.tag for found in query.visual.recognised])
     by_tag: dict[str, Recognised] = {}
-    for found in query.sighting.recognised:
+    for found in query.visual.recognised:
         if found.tag in known:
             link = found.broader
             backs_off = link and _is_guess(query, found.tag) and holds(query.view, link)
@@ -85,9 +85,9 @@ def classifiers(query: Query) -> Scored:
     return Scored([scored.tags[row] for row in at], scored.scores[at], lambda row: scored.reasons(at[row]))
 
 
-def categories_of(view: View, placed: Sequence[Placed], least_tags: int) -> dict[str, float]:
+def categories_of(view: View, placed: Sequence[CategoryMatch], least_tags: int) -> dict[str, float]:
     """Each category's score, best first: the mean over its classifiers."""
-    known = standing(view, list({link.tag for links, _ in placed for link in links}))
+    known = still_used(view, list({link.tag for links, _ in placed for link in links}))
     scores = {}
     for links, each in placed:
         kept = list(compress(each, (link.tag in known and holds(view, link) for link in links)))

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.arrays import Ints
 from app.corpus.terms import Field
 from app.corpus.view import View
+from app.language.text import hashes
+from app.runtime.arrays import Ints
 from app.signals.neighbours import site_neighbours
 from app.signals.query import Query, Reason, Scored, counted, once, top
-from app.text import hashes
 
 
 class Concept(NamedTuple):

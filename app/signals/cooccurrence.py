@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from app.arrays import Floats, Ints
-from app.corpus.ids import among, tally
+from app.corpus.ids import is_in, sum_by_id
 from app.corpus.view import View
-from app.signals.ballot import Ballot, one_voice_each
+from app.language.tags import fold
+from app.runtime.arrays import Floats, Ints
 from app.signals.history import recent
 from app.signals.query import Query, Reason, Scored, counted, once, top
 from app.signals.text import headline_source, title
-from app.tags import fold
+from app.signals.voting import TagVote, capped_per_uploader
 
 _MOST_POSTINGS = 5_000
 _MOST_VIDEOS = 100
@@ -22,7 +22,7 @@ Wording = Callable[[str], str]
 def _goes_with(view: View, tag: int, seeds: Ints, wording: Wording, count_own: bool = False) -> Reason:
     """Name the seed that shares most videos with the tag."""
     at, rows = view.rows_with(seeds)
-    shared = among(rows, view.rows_with(np.array([tag]))[1]) & (seeds[at] != tag)
+    shared = is_in(rows, view.rows_with(np.array([tag]))[1]) & (seeds[at] != tag)
     shared &= count_own | ~view.is_own(rows)
     if not shared.any():
         return Reason(f"used on {counted(view.usage(np.array([tag]))[0][0], 'video')} of the site")
@@ -36,7 +36,7 @@ def cooccurrence(query: Query) -> Scored:
     view = query.view
     seeds, uses, _ = view.own_tags
     at, rows = view.rows_with(seeds)
-    tags, votes = view.votes(*tally(rows, uses[at]))
+    tags, votes = view.votes(*sum_by_id(rows, uses[at]))
     favourites = seeds[view.best_tags(seeds, uses, 20)]
     scores = votes / max(view.size * len(view.own), 1)
     wording = "goes with your tag “{}”".format
@@ -53,10 +53,10 @@ def companions(view: View, seeds: Ints, weights: Floats, wording: Wording) -> Sc
     seeds, weights = seeds[rarest], weights[rarest] * np.log1p(view.size / videos[rarest])
     at, rows = view.rows_with(seeds)
     others = ~view.is_own(rows)
-    rows, match = tally(rows[others], weights[at[others]])
+    rows, match = sum_by_id(rows[others], weights[at[others]])
     best = view.best_rows(rows, match, _MOST_VIDEOS)
-    ballot = Ballot(view, rows[best], one_voice_each(view, rows[best], match[best] ** 2))
-    return ballot.scored(weights.max(initial=1) ** 2, lambda tag: _goes_with(view, tag, seeds, wording))
+    vote = TagVote(view, rows[best], capped_per_uploader(view, rows[best], match[best] ** 2))
+    return vote.scored(weights.max(initial=1) ** 2, lambda tag: _goes_with(view, tag, seeds, wording))
 
 
 @once

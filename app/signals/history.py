@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from app.arrays import Floats, Ints
-from app.corpus.ids import Tally, places
+from app.corpus.ids import IdSums, places
+from app.runtime.arrays import Floats, Ints
 from app.signals.query import DEPTH, Query, Reason, Scored, once
 
 RECENT = 100
@@ -40,7 +40,7 @@ def habits(query: Query) -> tuple[Ints, Floats]:
     return rows[:10], weights[:10] * np.arange(1.0, len(rows[:10]) + 1) ** -1.3
 
 
-def _shares(query: Query, votes: Tally, total: float, reason: Callable[[Ints], str]) -> Scored:
+def _shares(query: Query, votes: IdSums, total: float, reason: Callable[[Ints], str]) -> Scored:
     """Ties go to the newest upload, then to the tag's position in it."""
     best = votes.best(DEPTH)
     tags = votes.ids[best]
@@ -55,7 +55,7 @@ def history(query: Query) -> Scored:
     votes, total = view.own_tags, float(len(view.own))
     if query.form.channel:
         (at, used), weights = view.tags_of(view.own), _channel_weights(query)
-        votes, total = Tally.of(used, weights[at]), weights.sum()
+        votes, total = IdSums.of(used, weights[at]), weights.sum()
 
     def reason(tag: Ints) -> str:
         if len(view.own) == 1:
@@ -82,5 +82,5 @@ def recent(query: Query) -> Scored:
         return f"you used it on {(uses < videos).sum()} of your last {videos} videos{where}"
 
     return _shares(
-        query, Tally.of(used, weights[at] / (1 + places(at) / _HALFWAY_PLACE)), weights.sum(), reason
+        query, IdSums.of(used, weights[at] / (1 + places(at) / _HALFWAY_PLACE)), weights.sum(), reason
     )

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.arrays import Floats, Ints
-from app.corpus.ids import among, tally
+from app.corpus.ids import is_in, sum_by_id
 from app.corpus.view import View
-from app.gallery.sighting import Match
-from app.signals.ballot import Ballot
+from app.index.matches import Match
+from app.runtime.arrays import Floats, Ints
 from app.signals.query import Query, Reason, Scored, counted, once
+from app.signals.voting import TagVote
 
 PERSONALISATION = 0.7
 """The thesis's best share of the history in a personal transfer (4.7)."""
@@ -30,17 +30,17 @@ def _visible(view: View, matches: Sequence[Match]) -> Neighbours:
 
 @once
 def site_neighbours(query: Query) -> list[Neighbours]:
-    return [_visible(query.view, matches) for matches in query.sighting.site]
+    return [_visible(query.view, matches) for matches in query.visual.site]
 
 
 @once
 def own_neighbours(query: Query) -> list[Neighbours]:
-    return [_visible(query.view, matches) for matches in query.sighting.own]
+    return [_visible(query.view, matches) for matches in query.visual.own]
 
 
 def seen_at(query: Query, keyframe: int) -> str:
     """Such as ", seen at 0:42", or nothing for a still picture."""
-    if (seconds := query.sighting.seconds[keyframe]) is None:
+    if (seconds := query.visual.seconds[keyframe]) is None:
         return ""
     minutes, second = divmod(int(seconds), 60)
     lead = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
@@ -57,16 +57,16 @@ def transfer(query: Query, votes: Sequence[tuple[Ints, Floats]], doubt: float = 
         return Scored()
     rows, weights = map(np.concatenate, zip(*votes, strict=True))
     keyframes = np.repeat(np.arange(len(votes)), [len(rows) for rows, _ in votes])
-    ballot = Ballot(query.view, *tally(rows[weights > 0], weights[weights > 0] / len(votes)))
+    vote = TagVote(query.view, *sum_by_id(rows[weights > 0], weights[weights > 0] / len(votes)))
 
     def reason(tag: int) -> Reason:
-        voters = ballot.voters(tag)
-        keyframe = int(np.bincount(keyframes, weights * among(rows, voters)).argmax())
+        voters = vote.voters(tag)
+        keyframe = int(np.bincount(keyframes, weights * is_in(rows, voters)).argmax())
         videos = counted(len(voters), "similar-looking video")
         whose = " of yours" if query.view.is_own(voters).all() else ""
         return Reason(f"on {videos}{whose}{seen_at(query, keyframe)}", keyframe)
 
-    return ballot.scored(doubt, reason)
+    return vote.scored(doubt, reason)
 
 
 @once
@@ -83,15 +83,15 @@ def personal_transfer_with(query: Query, personalisation: float) -> Scored:
     """
     if personalisation == 0:
         return neighbours(query)
-    ballots = []
+    voters = []
     for site, own in zip(site_neighbours(query), own_neighbours(query), strict=True):
         others = ~query.view.is_own(site.rows)
         sizes = np.array([len(own.rows), others.sum()])
         weights = np.repeat(np.array([personalisation, 1 - personalisation]) / np.maximum(sizes, 1), sizes)
         order = np.argsort(np.concatenate([own.distances, site.distances[others]]), kind="stable")
         rows = np.concatenate([own.rows, site.rows[others]])[order]
-        ballots.append((rows, weights[order] * reverse_ranks(len(rows))))
-    return transfer(query, ballots)
+        voters.append((rows, weights[order] * reverse_ranks(len(rows))))
+    return transfer(query, voters)
 
 
 @once

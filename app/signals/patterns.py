@@ -7,12 +7,12 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
+from app.language.tags import fold
+from app.language.text import is_spaceless
 from app.signals.phrases import Clauses
 from app.signals.query import Query, Reason, Scored, once, top_texts
 from app.signals.similar_text import own_matches
 from app.signals.text import headline
-from app.tags import fold
-from app.text import is_spaceless
 
 _MOST_VIDEOS = 5
 _LONGEST_SWAP = 6

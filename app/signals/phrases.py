@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import regex
 
-from app.tags import fold
-from app.text import TOKEN, characters, is_spaceless
+from app.language.tags import fold
+from app.language.text import TOKEN, characters, is_spaceless
 
 _JOINER = regex.compile(r"[-./&+'’・·_]?|\.? +| ?& ?")
 """What may stand between two words of one name."""

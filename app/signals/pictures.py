@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.arrays import Floats
-from app.corpus.ids import tally
-from app.gallery.sighting import Seen
-from app.signals.ballot import one_voice_each
+from app.corpus.ids import sum_by_id
+from app.index.matches import TagMatch
+from app.language.tags import fold
+from app.runtime.arrays import Floats
 from app.signals.cooccurrence import companions
 from app.signals.neighbours import Neighbours, own_neighbours, seen_at, site_neighbours, transfer
 from app.signals.query import Query, Reason, Scored, once, top_texts
-from app.tags import fold
+from app.signals.voting import capped_per_uploader
 
 _DOUBT = 10.0
 _SITE_SHARPNESS = 6.5  # tuned on the train file of thumbnails-2021
@@ -32,7 +32,7 @@ def lookalikes(query: Query) -> Scored:
     for site in site_neighbours(query):
         others = ~query.view.is_own(site.rows)
         weights = _likeness(site.distances[others], site, _SITE_SHARPNESS)
-        votes.append((site.rows[others], one_voice_each(query.view, site.rows[others], weights)))
+        votes.append((site.rows[others], capped_per_uploader(query.view, site.rows[others], weights)))
     return transfer(query, votes, _DOUBT)
 
 
@@ -45,7 +45,7 @@ def own_lookalikes(query: Query) -> Scored:
     )
 
 
-def _seen(query: Query, found: Sequence[Seen]) -> Scored:
+def _seen(query: Query, found: Sequence[TagMatch]) -> Scored:
     by_tag = {fold(seen.tag): seen for seen in found}
 
     def reason(tag: str) -> Reason:
@@ -57,13 +57,13 @@ def _seen(query: Query, found: Sequence[Seen]) -> Scored:
 @once
 def vocabulary(query: Query) -> Scored:
     """Terms of the starter vocabulary that the pictures show."""
-    return _seen(query, query.sighting.terms)
+    return _seen(query, query.visual.terms)
 
 
 @once
 def seen_tags(query: Query) -> Scored:
     """The site's own tags that the pictures show, if several uploaders use them."""
-    found = query.sighting.site_tags
+    found = query.visual.site_tags
     common = query.view.common([seen.tag for seen in found])
     return _seen(query, [seen for seen in found if seen.tag in common])
 
@@ -73,7 +73,7 @@ def with_seen(query: Query) -> Scored:
     """What other uploaders put beside the terms and tags that the pictures show."""
     shown = vocabulary(query), seen_tags(query)
     ids = query.view.lexicon.ids(tag for scored in shown for tag in scored.tags[:30])
-    seeds, strengths = tally(ids, np.concatenate([scored.scores[:30] for scored in shown]))
+    seeds, strengths = sum_by_id(ids, np.concatenate([scored.scores[:30] for scored in shown]))
 
     def wording(seed: str) -> str:
         """Only the vocabulary is vetted. A tag of the site may be a lookalike's name, or an insult."""

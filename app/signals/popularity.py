@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.corpus.ids import tally
+from app.corpus.ids import sum_by_id
 from app.corpus.view import View
 from app.signals.query import DEPTH, Query, Reason, Scored, counted, once, top
 
@@ -22,8 +22,8 @@ def _trending(view: View) -> Scored:
     rows = view.newest(_TREND_VIDEOS)
     owners = view.owners(rows)
     at, used = view.tags_of(rows)
-    tags, uploaders = tally(tally(used << 31 | owners[at])[0] >> 31)
-    scores = np.where(uploaders > 1, uploaders, 0) / (len(tally(owners)[0]) + 10)
+    tags, uploaders = sum_by_id(sum_by_id(used << 31 | owners[at])[0] >> 31)
+    scores = np.where(uploaders > 1, uploaders, 0) / (len(sum_by_id(owners)[0]) + 10)
     return top(view, tags, scores, lambda at: Reason(f"lately used by {counted(uploaders[at], 'uploader')}"))
 
 

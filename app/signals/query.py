@@ -7,9 +7,11 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from app.arrays import Floats, Ints
 from app.corpus.view import View
-from app.gallery.sighting import Sighting
+from app.extractors.results import Results
+from app.index.matches import VisualMatches
+from app.records import Form
+from app.runtime.arrays import Floats, Ints
 
 DEPTH = 150
 """Tags that a signal gives at most."""
@@ -17,22 +19,12 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Form:
-    """What the uploader has filled in so far."""
-
-    title: str = ""
-    description: str = ""
-    filename: str = ""
-    captions: str = ""
-    channel: str = ""
-    tags: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
 class Query:
     view: View
-    form: Form = Form()
-    sighting: Sighting = field(default_factory=Sighting)
+    form: Form = field(default_factory=Form)
+    visual: VisualMatches = field(default_factory=VisualMatches)
+    results: Results = field(default_factory=Results)
+    """What extractors have read from the upload so far."""
     memo: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
 

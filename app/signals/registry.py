@@ -9,7 +9,7 @@ import numpy as np
 from app.signals.query import Signal
 
 
-class Basis(Enum):
+class SignalKind(Enum):
     """What ties a signal's tags to the upload. The rules on strangers' tags go by it."""
 
     UPLOADER = auto()
@@ -23,7 +23,7 @@ class Basis(Enum):
 class Registered(NamedTuple):
     function: str
     """As "module.function", within this package."""
-    basis: Basis
+    kind: SignalKind
     proposes: int
     """How many of its best tags become candidates."""
     weight: float
@@ -36,26 +36,26 @@ class Registered(NamedTuple):
 
 
 SIGNALS = {
-    "history": Registered("history.history", Basis.UPLOADER, 50, 0.2),
-    "recent": Registered("history.recent", Basis.UPLOADER, 60, 0.25),
-    "own-text": Registered("similar_text.own_text", Basis.UPLOADER, 50, 0.3),
-    "own-lookalikes": Registered("pictures.own_lookalikes", Basis.UPLOADER, 30, 0.1),
-    "patterns": Registered("patterns.patterns", Basis.UPLOADER, 25, 0.3),
-    "channel": Registered("channel.channel", Basis.UPLOADER, 25, 0.3),
-    "title": Registered("text.title", Basis.UPLOADER, 70, 0.7),
-    "combinations": Registered("combinations.combinations", Basis.UPLOADER, 12, 0.1),
-    "description": Registered("text.description", Basis.UPLOADER, 40, 0.3),
-    "similar-text": Registered("similar_text.similar_text", Basis.LIKENESS, 50, 0.4),
-    "completions": Registered("similar_text.completions", Basis.LIKENESS, 40, 0.1),
-    "cooccurrence": Registered("cooccurrence.related", Basis.LIKENESS, 15, 0.05),
-    "title-companions": Registered("cooccurrence.with_title", Basis.LIKENESS, 20, 0.1),
-    "chosen": Registered("cooccurrence.chosen", Basis.LIKENESS, 40, 0.5),
-    "lookalikes": Registered("pictures.lookalikes", Basis.PICTURES, 40, 0.4),
-    "seen-tags": Registered("pictures.seen_tags", Basis.PICTURES, 30, 0.1),
-    "classifiers": Registered("classifiers.recognised", Basis.PICTURES, 15, 0.2),
-    "seen-companions": Registered("pictures.with_seen", Basis.PICTURES, 30, 0.2),
-    "vocabulary": Registered("pictures.vocabulary", Basis.PICTURES, 30, 0.1),
-    "trend": Registered("popularity.trend", Basis.POPULARITY, 10, 0.1),
+    "history": Registered("history.history", SignalKind.UPLOADER, 50, 0.2),
+    "recent": Registered("history.recent", SignalKind.UPLOADER, 60, 0.25),
+    "own-text": Registered("similar_text.own_text", SignalKind.UPLOADER, 50, 0.3),
+    "own-lookalikes": Registered("pictures.own_lookalikes", SignalKind.UPLOADER, 30, 0.1),
+    "patterns": Registered("patterns.patterns", SignalKind.UPLOADER, 25, 0.3),
+    "channel": Registered("channel.channel", SignalKind.UPLOADER, 25, 0.3),
+    "title": Registered("text.title", SignalKind.UPLOADER, 70, 0.7),
+    "combinations": Registered("combinations.combinations", SignalKind.UPLOADER, 12, 0.1),
+    "description": Registered("text.description", SignalKind.UPLOADER, 40, 0.3),
+    "similar-text": Registered("similar_text.similar_text", SignalKind.LIKENESS, 50, 0.4),
+    "completions": Registered("similar_text.completions", SignalKind.LIKENESS, 40, 0.1),
+    "cooccurrence": Registered("cooccurrence.related", SignalKind.LIKENESS, 15, 0.05),
+    "title-companions": Registered("cooccurrence.with_title", SignalKind.LIKENESS, 20, 0.1),
+    "chosen": Registered("cooccurrence.chosen", SignalKind.LIKENESS, 40, 0.5),
+    "lookalikes": Registered("pictures.lookalikes", SignalKind.PICTURES, 40, 0.4),
+    "seen-tags": Registered("pictures.seen_tags", SignalKind.PICTURES, 30, 0.1),
+    "classifiers": Registered("classifiers.recognised", SignalKind.PICTURES, 15, 0.2),
+    "seen-companions": Registered("pictures.with_seen", SignalKind.PICTURES, 30, 0.2),
+    "vocabulary": Registered("pictures.vocabulary", SignalKind.PICTURES, 30, 0.1),
+    "trend": Registered("popularity.trend", SignalKind.POPULARITY, 10, 0.1),
 }
 DEFAULT_WEIGHTS = np.array([registered.weight for registered in SIGNALS.values()])
-BASES = np.array([registered.basis for registered in SIGNALS.values()])
+KINDS = np.array([registered.kind for registered in SIGNALS.values()])

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.arrays import Floats, Ints
-from app.corpus.ids import among, look_up, tally
+from app.corpus.ids import is_in, look_up, sum_by_id
 from app.corpus.terms import Field, description_words
 from app.corpus.view import View
-from app.signals.ballot import Ballot, one_voice_each
+from app.language.text import hashes, ngrams
+from app.runtime.arrays import Floats, Ints
 from app.signals.history import recent_uploads
 from app.signals.query import DEPTH, Query, Reason, Scored, counted, once, top
 from app.signals.text import body, body_words, headline_words
-from app.text import hashes, ngrams
+from app.signals.voting import TagVote, capped_per_uploader
 
 _MOST_POSTINGS = 20_000
 _MOST_VIDEOS = 40
@@ -44,7 +44,7 @@ def search(query: Query) -> Search:
         (described ^ Field.TAGS, 0.15),
     ]
     factors = np.concatenate([np.full(len(terms), factor) for terms, factor in parts])
-    terms, factors = tally(np.concatenate([terms for terms, _ in parts]), factors)
+    terms, factors = sum_by_id(np.concatenate([terms for terms, _ in parts]), factors)
     videos = query.view.videos_with_terms(terms)
     weights = factors * rarity(query.view, videos) ** 2 * np.where(videos > 0, 1, 0.3)
     return Search(terms, weights / (weights.sum() or 1), videos)
@@ -58,7 +58,7 @@ def site_matches(query: Query) -> tuple[Ints, Floats]:
     rarest = np.argsort(videos, kind="stable")
     rarest = rarest[np.cumsum(videos[rarest]) <= _MOST_POSTINGS]
     at, rows = view.rows_with_terms(terms[rarest])
-    rows, shared = tally(rows, weights[rarest][at])
+    rows, shared = sum_by_id(rows, weights[rarest][at])
     likeness = shared * ~view.is_own(rows) * (80 / (view.term_totals(rows) + 20)) ** 0.25
     best = view.best_rows(rows, likeness, _MOST_VIDEOS)
     return rows[best], likeness[best]
@@ -74,33 +74,33 @@ def own_matches(query: Query) -> tuple[Ints, Floats]:
 
 
 @once
-def _site_ballot(query: Query) -> Ballot:
+def _site_vote(query: Query) -> TagVote:
     rows, likeness = site_matches(query)
-    return Ballot(query.view, rows, one_voice_each(query.view, rows, likeness**2))
+    return TagVote(query.view, rows, capped_per_uploader(query.view, rows, likeness**2))
 
 
-def _site_reason(ballot: Ballot, tag: int) -> Reason:
-    return Reason(f"on {counted(len(ballot.voters(tag)), 'video')} with similar text")
+def _site_reason(vote: TagVote, tag: int) -> Reason:
+    return Reason(f"on {counted(len(vote.voters(tag)), 'video')} with similar text")
 
 
 @once
 def similar_text(query: Query) -> Scored:
-    ballot = _site_ballot(query)
-    return ballot.scored(0.05, lambda tag: _site_reason(ballot, tag))
+    vote = _site_vote(query)
+    return vote.scored(0.05, lambda tag: _site_reason(vote, tag))
 
 
 @once
 def completions(query: Query) -> Scored:
     """Tags of those videos that are made mostly of this upload's own words."""
-    view, ballot = query.view, _site_ballot(query)
-    considered = view.best_tags(ballot.tags, ballot.votes, 4 * DEPTH)
-    tags, votes = ballot.tags[considered], ballot.votes[considered]
+    view, vote = query.view, _site_vote(query)
+    considered = view.best_tags(vote.tags, vote.votes, 4 * DEPTH)
+    tags, votes = vote.tags[considered], vote.votes[considered]
     at, tag_words = view.lexicon.words(tags)
-    titled, described = (among(tag_words, hashes(part(query))) for part in (headline_words, body_words))
+    titled, described = (is_in(tag_words, hashes(part(query))) for part in (headline_words, body_words))
     lengths = np.maximum(np.bincount(at, None, len(tags)), 1)
     covered = np.bincount(at, np.maximum(titled, 0.5 * described), len(tags)) / lengths
     scores = covered**2 * np.sqrt(votes / (votes + 0.2))
-    return top(view, tags, scores, lambda at: _site_reason(ballot, tags[at]))
+    return top(view, tags, scores, lambda at: _site_reason(vote, tags[at]))
 
 
 @once
@@ -108,9 +108,9 @@ def own_text(query: Query) -> Scored:
     """The uploader's history, weighted by how much each video's text is like this one's."""
     rows, likeness = own_matches(query)
     alike = likeness > 0
-    ballot = Ballot(query.view, rows[alike], likeness[alike] ** 3)
+    vote = TagVote(query.view, rows[alike], likeness[alike] ** 3)
 
     def reason(tag: int) -> Reason:
-        return Reason(f"you used it on {counted(len(ballot.voters(tag)), 'video')} with similar text")
+        return Reason(f"you used it on {counted(len(vote.voters(tag)), 'video')} with similar text")
 
-    return ballot.scored(0.002, reason)
+    return vote.scored(0.002, reason)

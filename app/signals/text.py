@@ -6,14 +6,14 @@ from pathlib import PureWindowsPath
 import numpy as np
 import regex
 
-from app.arrays import Floats, Ints
 from app.corpus.terms import Field
 from app.corpus.view import View
+from app.language.tags import distinct, fold
+from app.language.text import hashes, words
+from app.runtime.arrays import Floats, Ints
 from app.signals.function_words import FUNCTION_WORDS
 from app.signals.phrases import Clauses, Phrase, hashtags, spaceless_parts
 from app.signals.query import DEPTH, Query, Reason, Scored, counted, once
-from app.tags import distinct, fold
-from app.text import hashes, words
 
 _LINK = regex.compile(r"(?:https?://|www\.)\S+|(?<!\S)[^\s@]+@\S+")
 _CAPTION_MARKUP = regex.compile(r"^(?:WEBVTT.*|\d+\s*|.*-->.*)$|<[^<>\n]*>", regex.MULTILINE)

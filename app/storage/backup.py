@@ -27,16 +27,16 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import OperationalError
 
-from app.batches import batches
 from app.errors import Conflict, InvalidInput
-from app.progress import Progress
+from app.runtime.batches import batches
+from app.runtime.progress import Progress
 from app.storage import schema
 from app.storage.database import Outage
 from app.storage.migrate import upgrade
 
 FORMAT = 1
 MANIFEST = "reeltag-backup.json"
-_PASSING = (schema.state, schema.changes, schema.jobs, schema.workers, schema.tallies)
+_PASSING = (schema.state, schema.changes, schema.jobs, schema.workers, schema.metrics)
 _WRITTEN_BY_USERS = (schema.videos, schema.subscriptions, schema.preferences, schema.tag_lists, schema.pairs)
 _UNREAD = "The backup was made before this upload had been read. Send it again."
 Row = dict[str, Any]
@@ -147,9 +147,9 @@ def restore(connection: Connection, rows: Rows, progress: Progress) -> dict[str,
 
 def _end_unread(connection: Connection) -> None:
     """Uploads that waited for a worker are not in a backup, so nothing may wait for them."""
-    reels, suggestions = schema.reels, schema.suggestions
-    unread = reels.c.seconds.is_(None), reels.c.error.is_(None)
-    connection.execute(update(reels).where(*unread).values(error=_UNREAD))
+    assets, suggestions = schema.assets, schema.suggestions
+    unread = assets.c.seconds.is_(None), assets.c.error.is_(None)
+    connection.execute(update(assets).where(*unread).values(error=_UNREAD))
     connection.execute(
         update(suggestions).where(suggestions.c.running).values(running=False, degraded=["video"])
     )

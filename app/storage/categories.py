@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, distinct, func, select, update
 
-from app.batches import batches
 from app.categories.discovery import Category
 from app.categories.pairs import Pair
 from app.records import LONGEST_ID
+from app.runtime.batches import batches
 from app.storage import changes
 from app.storage.changes import Change
 from app.storage.database import upsert
 from app.storage.keys import fits_index
 from app.storage.models import ACTIVE_VERSION
-from app.storage.schema import categories, category_videos, pairs, reels, videos
+from app.storage.schema import assets, categories, category_videos, pairs, videos
 from app.storage.visibility import PUBLIC
 
 _DESCRIPTION = "description:"
@@ -120,9 +120,9 @@ def load(connection: Connection, name: str | None = None, version: int | None = 
 
 def members(connection: Connection, name: str, most: int) -> list[Member]:
     query = (
-        select(*videos.c["id", "user_id", "title"], category_videos.c.score, reels.c.seconds)
+        select(*videos.c["id", "user_id", "title"], category_videos.c.score, assets.c.seconds)
         .join_from(category_videos, videos)
-        .join(reels, reels.c.id == videos.c.reel_id)
+        .join(assets, assets.c.id == videos.c.asset_id)
         .where(category_videos.c.version == ACTIVE_VERSION, category_videos.c.category == name, PUBLIC)
     )
     ranked = query.order_by(category_videos.c.score.desc(), videos.c.id).limit(most)

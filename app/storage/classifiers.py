@@ -6,35 +6,35 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, Select, delete, or_, select
 
-from app.arrays import Floats
-from app.batches import batches
-from app.classifiers.bank import Classifier
-from app.classifiers.senses import Example, Percept, Sense, pooled
+from app.classifiers.modalities import Example, FeatureSet, Modality, pooled
+from app.classifiers.prediction import Classifier
 from app.classifiers.validation import FOLDS
 from app.corpus.video import Audience, Video
 from app.encoders.base import Space
-from app.storage import changes, reels
+from app.runtime.arrays import Floats
+from app.runtime.batches import batches
+from app.storage import assets, changes
 from app.storage.changes import Change
-from app.storage.database import among, upsert
+from app.storage.database import in_list, upsert
 from app.storage.keys import fits_index
 from app.storage.models import ACTIVE_VERSION
 from app.storage.schema import classifiers, codebooks, summaries, vectors, videos
 from app.storage.visibility import NOT_PRIVATE, PUBLIC
 
 _FIGURES = Classifier._fields[3:]
-_SEEING = Sense.BOTH, Sense.PICTURES
+_SEEING = Modality.BOTH, Modality.PICTURES
 
 
 def _values(data: bytes | None) -> Floats | None:
     return None if data is None else np.frombuffer(data, "<f2").astype(np.float32)
 
 
-def summaries_of(connection: Connection, reel_id: str | None) -> Percept:
-    """A reel's percept, but for the pictures."""
+def summaries_of(connection: Connection, asset_id: str | None) -> FeatureSet:
+    """An asset's feature set, but for the pictures."""
     rows = connection.execute(
-        select(summaries.c.kind, summaries.c.data).where(summaries.c.reel_id == reel_id)
+        select(summaries.c.kind, summaries.c.data).where(summaries.c.asset_id == asset_id)
     )
-    return Percept(**{kind: _values(data) for kind, data in rows})
+    return FeatureSet(**{kind: _values(data) for kind, data in rows})
 
 
 def _perceived(space: Space | None, descriptors: bool) -> Select[Any]:
@@ -42,21 +42,21 @@ def _perceived(space: Space | None, descriptors: bool) -> Select[Any]:
     parts = []
     for table, key, wanted in (
         (vectors.alias(), "space", space.name if space else ""),
-        (summaries.alias(), "kind", Sense.SOUND.value),
-        (summaries.alias(), "kind", Sense.DESCRIPTOR.value if descriptors else ""),
+        (summaries.alias(), "kind", Modality.SOUND.value),
+        (summaries.alias(), "kind", Modality.DESCRIPTOR.value if descriptors else ""),
     ):
-        query = query.outerjoin(table, (table.c.reel_id == videos.c.reel_id) & (table.c[key] == wanted))
+        query = query.outerjoin(table, (table.c.asset_id == videos.c.asset_id) & (table.c[key] == wanted))
         parts.append(table.c.data)
     return query.add_columns(*parts).where(
-        videos.c.reel_id.is_not(None), or_(*(p.is_not(None) for p in parts))
+        videos.c.asset_id.is_not(None), or_(*(p.is_not(None) for p in parts))
     )
 
 
 def _example(row: Sequence[Any], space: Space | None) -> Example:
     video_id, owner, published_at, tags, visibility, title, pictures, sound, descriptor = row
     video = Video(video_id, owner, published_at, tags, Audience.of(visibility), title or "")
-    frames = reels.unpacked(pictures, space) if pictures and space else None
-    return Example(video, Percept(pooled(frames), _values(sound), _values(descriptor)))
+    frames = assets.unpacked(pictures, space) if pictures and space else None
+    return Example(video, FeatureSet(pooled(frames), _values(sound), _values(descriptor)))
 
 
 def examples(connection: Connection, space: Space | None, descriptors: bool, most: int) -> list[Example]:
@@ -76,7 +76,10 @@ def load(connection: Connection, space: Space | None) -> list[Classifier]:
     usable = classifiers.c.space.is_(None) | (classifiers.c.space == (space.name if space else ""))
     return [
         Classifier(
-            Sense(row.sense), row.tag, np.frombuffer(row.parameters, "<f4").reshape(FOLDS, -1), **row.figures
+            Modality(row.modality),
+            row.tag,
+            np.frombuffer(row.parameters, "<f4").reshape(FOLDS, -1),
+            **row.figures,
         )
         for row in connection.execute(
             select(classifiers).where(classifiers.c.version == ACTIVE_VERSION, usable)
@@ -92,7 +95,7 @@ def labels(connection: Connection, active: bool = False) -> Sequence[str]:
 
 def remove(connection: Connection, tags: Collection[str]) -> None:
     """From every kept model. Call inside `Database.revise`."""
-    connection.execute(delete(classifiers).where(among(connection, classifiers.c.tag, tags)))
+    connection.execute(delete(classifiers).where(in_list(connection, classifiers.c.tag, tags)))
     changes.log(connection, Change.CLASSIFIERS)
 
 
@@ -102,14 +105,14 @@ def save(
     """Replace the active model's classifiers of these tags, or all. Call inside `Database.revise`."""
     version = connection.scalar(select(ACTIVE_VERSION))
     replaced = delete(classifiers).filter_by(version=version)
-    connection.execute(replaced.where(among(connection, classifiers.c.tag, tags)) if tags else replaced)
+    connection.execute(replaced.where(in_list(connection, classifiers.c.tag, tags)) if tags else replaced)
     for batch in batches(fitted, 200):
         rows = [
             {
                 "version": version,
-                "sense": one.sense.value,
+                "modality": one.modality.value,
                 "tag": one.tag,
-                "space": space.name if space and one.sense in _SEEING else None,
+                "space": space.name if space and one.modality in _SEEING else None,
                 "parameters": one.parameters.astype("<f4").tobytes(),
                 "figures": {name: getattr(one, name) for name in _FIGURES},
             }
@@ -128,5 +131,5 @@ def codebook(connection: Connection) -> bytes | None:
 def keep_first_codebook(connection: Connection, data: bytes) -> bytes:
     """Descriptors of different codebooks would not compare. Call inside `Database.revise`."""
     if (first := codebook(connection)) is None:
-        upsert(connection, codebooks, [{"kind": Sense.DESCRIPTOR.value, "data": data}])
+        upsert(connection, codebooks, [{"kind": Modality.DESCRIPTOR.value, "data": data}])
     return first or data

@@ -161,7 +161,7 @@ def upsert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any
         connection.execute(statement.on_conflict_do_nothing(), rows)
 
 
-def among(connection: Connection, column: Column[str], values: Iterable[str]) -> ColumnElement[bool]:
+def in_list(connection: Connection, column: Column[str], values: Iterable[str]) -> ColumnElement[bool]:
     """Like `in_`, but with all values in one parameter, which makes hundreds of them much cheaper."""
     if connection.dialect.name == "sqlite":
         return column.in_(select(func.json_each(to_json(list(values)).decode()).table_valued("value")))

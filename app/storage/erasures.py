@@ -8,7 +8,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, delete, select
 
-from app.storage.database import among, upsert
+from app.storage.database import in_list, upsert
 from app.storage.keys import digest
 from app.storage.schema import erasures
 
@@ -23,7 +23,7 @@ def times(connection: Connection, kind: Kind, keys: Iterable[str]) -> dict[str, 
     named = {
         digest(f"{kind}:{form}"): key for key in found for form in {key, unicodedata.normalize("NFD", key)}
     }
-    for row in connection.execute(select(erasures).where(among(connection, erasures.c.digest, named))):
+    for row in connection.execute(select(erasures).where(in_list(connection, erasures.c.digest, named))):
         found[named[row.digest]] = max(found[named[row.digest]], row.at)
     return found
 

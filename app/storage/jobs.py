@@ -19,7 +19,7 @@ from sqlalchemy import (
 )
 
 from app.storage.database import insert_into
-from app.storage.schema import jobs, reels, workers
+from app.storage.schema import assets, jobs, workers
 
 LEASE_SECONDS = 15.0
 MOST_ATTEMPTS = 3
@@ -137,8 +137,8 @@ def hand_back(connection: Connection, job: Job, pause: float = 0) -> None:
 
 
 def cancel_erased(connection: Connection) -> list[str]:
-    """End the jobs whose reel is gone, and return the uploads that they held."""
-    orphaned = _OPEN, jobs.c.bytes > 0, ~exists().where(reels.c.id == jobs.c.id)
+    """End the jobs whose asset is gone, and return the uploads that they held."""
+    orphaned = _OPEN, jobs.c.bytes > 0, ~exists().where(assets.c.id == jobs.c.id)
     payloads = connection.scalars(select(jobs.c.payload).where(*orphaned)).all()
     connection.execute(update(jobs).where(*orphaned).values(status="done"))
     return [key for payload in payloads for key in payload["uploads"]]

@@ -2,7 +2,7 @@
 
 from hashlib import blake2b
 
-_MOST_BYTES = 2_600  # leaves room for the row's header, and the name of a space or a sense
+_MOST_BYTES = 2_600  # leaves room for the row's header, and the name of a space or a modality
 
 
 def digest(text: str) -> str:

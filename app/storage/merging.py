@@ -16,7 +16,7 @@ _MOST_MARKS = 64
 _VISIBILITY_MARK = "!"
 
 
-class Outcome(StrEnum):
+class WriteStatus(StrEnum):
     CREATED = "created"
     UPDATED = "updated"
     UNCHANGED = "unchanged"
@@ -36,7 +36,7 @@ class Bulk(NamedTuple):
 
 def merge(
     record: VideoRecord, stored: StoredVideo | None, erased_at: float, now: float, bulk: Bulk | None
-) -> tuple[Outcome, StoredVideo | None]:
+) -> tuple[WriteStatus, StoredVideo | None]:
     """The outcome, and the video as it is to be kept. `erased_at` is of the video or its user."""
     given = {name: value for name, value in record.__dict__.items() if value is not None}
     given = {name: given[name] for name in given.keys() - {"id", "media", "updated_at"}}
@@ -54,7 +54,7 @@ def merge(
         earliest, latest = NEVER, bulk.began if bulk else now
     is_erased = not is_live and erased_at > earliest
     if stored is None and is_erased:
-        return Outcome.IGNORED, None
+        return WriteStatus.IGNORED, None
 
     old = stored or StoredVideo(record.id, "", [], now, imported="")
     if bulk:
@@ -68,9 +68,9 @@ def merge(
     if dated is not None and not is_erased:
         new = new._replace(updated_at=dated if last is None else max(dated, last))
     if not new.user_id:
-        return Outcome.INCOMPLETE, None
-    unchanged = Outcome.UNCHANGED if allowed is given or (bulk and not given) else Outcome.IGNORED
-    outcome = Outcome.CREATED if not stored else unchanged if new == old else Outcome.UPDATED
+        return WriteStatus.INCOMPLETE, None
+    unchanged = WriteStatus.UNCHANGED if allowed is given or (bulk and not given) else WriteStatus.IGNORED
+    outcome = WriteStatus.CREATED if not stored else unchanged if new == old else WriteStatus.UPDATED
     if not bulk and dated is None and (new != old or _hides(allowed.get("visibility"))):
         new = new._replace(updated_at=max(now, last or now))
     return outcome, new

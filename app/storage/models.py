@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from app.batches import batches
 from app.errors import NotFound
 from app.fusion.model import Model, Uploader
-from app.fusion.personal import Experience
+from app.fusion.personal import LeastSquaresSums
 from app.fusion.similar_users import TRAITS
 from app.fusion.thesis import Mix, Rule
 from app.fusion.trees import Trees
+from app.runtime.batches import batches
 from app.signals.registry import SIGNALS
 from app.storage import changes
 from app.storage.changes import Change
@@ -31,7 +31,7 @@ class Version(NamedTuple):
 
 def _packed(uploader: Uploader) -> bytes:
     mix = uploader.best_mix or np.full(len(Mix._fields), np.nan)
-    parts = [[uploader.experience.uploads], uploader.traits, mix, uploader.experience.products.ravel()]
+    parts = [[uploader.sums.uploads], uploader.traits, mix, uploader.sums.products.ravel()]
     return np.concatenate(parts).astype("<f8").tobytes()  # type: ignore[arg-type]
 
 
@@ -44,9 +44,9 @@ class _Unpacker:
         self._same = signals == list(SIGNALS)
         self._size = len(signals)
 
-    def experience(self, uploads: float, products: Any) -> Experience:
+    def sums(self, uploads: float, products: Any) -> LeastSquaresSums:
         table = np.reshape(products, (self._size, self._size + 1))
-        return Experience(
+        return LeastSquaresSums(
             int(uploads), table if self._same else self._selection[:-1, :-1] @ table @ self._selection.T
         )
 
@@ -55,7 +55,7 @@ class _Unpacker:
             np.frombuffer(data, "<f8"), np.cumsum([1, len(TRAITS), len(Mix())])
         )
         return Uploader(
-            traits, self.experience(uploads[0], products), None if np.isnan(mix[0]) else Mix(*mix.tolist())
+            traits, self.sums(uploads[0], products), None if np.isnan(mix[0]) else Mix(*mix.tolist())
         )
 
 
@@ -117,7 +117,7 @@ def active(connection: Connection) -> Model:
         Mix(*stored["rank_mix"]),
         Mix(*stored["score_mix"]),
         stored["by_rank"],
-        unpack.experience(*stored["site"]),
+        unpack.sums(*stored["site"]),
         {user: unpack.uploader(data) for user, data in connection.execute(users)},
         Trees(stored["trees"]) if stored["trees"] else None,
         stored["ranker_is_personal"],

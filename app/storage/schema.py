@@ -18,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-VERSION = "0004"
+VERSION = "0005"
 """The newest migration."""
 
 metadata = MetaData()
@@ -68,8 +68,8 @@ videos = Table(
     Column("visibility", Text),
     Column("channel", Text),
     Column("concept", Text),
-    Column("reel_id", _Key, index=True),
-    Column("next_reel_id", _Key, index=True),  # takes over once it has been read
+    Column("asset_id", _Key, index=True),
+    Column("next_asset_id", _Key, index=True),  # takes over once it has been read
     Column("scheduled_at", Double),  # a stated `published_at` that lay in the future
     Column("imported", Text),  # digests of the values that imports have given; null if those are unknown
     Index("ix_videos_user_id", "user_id", "id"),
@@ -82,16 +82,16 @@ erasures = Table(  # so that a late write cannot bring back what was deleted
     _required("at", Double),
 )
 
-dues = Table(  # the long jobs that withdrawals have made due, with the time of the first and of the last
-    "dues",
+due_jobs = Table(  # the long jobs that withdrawals have made due, with the time of the first and of the last
+    "due_jobs",
     metadata,
     Column("kind", _Key, primary_key=True),
     _required("since", Double),
     _required("latest", Double),
 )
 
-reels = Table(  # the keyframes of one upload, which a suggestion and a video can share
-    "reels",
+assets = Table(  # what is kept of one upload's file, which a suggestion and a video can share
+    "assets",
     metadata,
     Column("id", _Key, primary_key=True),
     _required("user_id", _Key, index=True),
@@ -104,7 +104,7 @@ reels = Table(  # the keyframes of one upload, which a suggestion and a video ca
 keyframes = Table(
     "keyframes",
     metadata,
-    _part_of("reel_id", "reels.id"),
+    _part_of("asset_id", "assets.id"),
     Column("position", Integer, primary_key=True),
     _required("jpeg", LargeBinary),
 )
@@ -112,7 +112,7 @@ keyframes = Table(
 vectors = Table(
     "vectors",
     metadata,
-    _part_of("reel_id", "reels.id"),
+    _part_of("asset_id", "assets.id"),
     Column("space", _Key, primary_key=True),
     _required("data", LargeBinary),
 )
@@ -154,8 +154,8 @@ suggestions = Table(
     _required("degraded", _Json),
     _required("shown", _Json),
     Column("video_id", _Key, index=True),  # the stored video that it is for, or that confirmed it
-    Column("reel_id", _Key, index=True),
-    Column("sighting", LargeBinary),
+    Column("asset_id", _Key, index=True),
+    Column("visual", LargeBinary),
     Column("error", _Json),
     _required("bytes", Integer, server_default="0"),  # what it counts towards its user's limit
     Index("ix_suggestions_bytes", "user_id", "bytes"),
@@ -208,10 +208,10 @@ model_users = Table(
     _required("data", LargeBinary),
 )
 
-summaries = Table(  # of a reel's sound, and its descriptor
+summaries = Table(  # of an asset's sound, and its descriptor
     "summaries",
     metadata,
-    _part_of("reel_id", "reels.id"),
+    _part_of("asset_id", "assets.id"),
     Column("kind", _Key, primary_key=True),
     _required("data", LargeBinary),
 )
@@ -227,7 +227,7 @@ classifiers = Table(
     "classifiers",
     metadata,
     _model_version(),
-    Column("sense", _Key, primary_key=True),
+    Column("modality", _Key, primary_key=True),
     Column("tag", _Key, primary_key=True),
     Column("space", _Key),  # of the keyframe vectors that it reads, if it reads any
     _required("parameters", LargeBinary),
@@ -294,8 +294,8 @@ workers = Table(
     _required("seen_at", Double),
 )
 
-tallies = Table(  # the metrics of all processes
-    "tallies",
+metrics = Table(  # the metrics of all processes
+    "metrics",
     metadata,
     Column("metric", _Key, primary_key=True),
     Column("labels", _Key, primary_key=True),

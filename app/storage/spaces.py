@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select, update
 
-from app.arrays import Floats
-from app.batches import batches
 from app.encoders.base import Space
 from app.errors import Conflict
+from app.runtime.arrays import Floats
+from app.runtime.batches import batches
 from app.storage import changes
+from app.storage.assets import packed, unpacked
 from app.storage.changes import Change
 from app.storage.database import insert_into, upsert
 from app.storage.keys import fits_index
-from app.storage.reels import packed, unpacked
 from app.storage.schema import spaces, tag_vectors, vectors
 
 
@@ -28,6 +28,11 @@ def find(connection: Connection, active: bool = True) -> StoredSpace | None:
     """The space that serves, or else the one that is being filled to replace it."""
     row = connection.execute(select(spaces).where(spaces.c.active == active)).first()
     return StoredSpace(Space(row.name, row.dimensions), row.keyframes, row.codebook) if row else None
+
+
+def active(connection: Connection) -> Space | None:
+    stored = find(connection)
+    return stored.space if stored else None
 
 
 def begin(connection: Connection, stored: StoredSpace) -> None:

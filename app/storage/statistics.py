@@ -26,7 +26,7 @@ class Day(NamedTuple):
 
 
 def size(connection: Connection) -> Size:
-    counts = func.count(), func.count(videos.c.reel_id), func.count(videos.c.user_id.distinct())
+    counts = func.count(), func.count(videos.c.asset_id), func.count(videos.c.user_id.distinct())
     return Size(*connection.execute(select(*counts)).one())
 
 

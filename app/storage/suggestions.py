@@ -9,13 +9,13 @@ from pydantic_core import to_json
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, insert, select, update
 
 from app.errors import ReeltagError
-from app.gallery.sighting import Sighting
+from app.index.matches import VisualMatches
+from app.language.tags import fold
 from app.records import SuggestionRequest
-from app.storage import reels
-from app.storage.database import among
+from app.storage import assets
+from app.storage.database import in_list
 from app.storage.schema import suggestions
 from app.storage.videos import StoredVideo
-from app.tags import fold
 
 KEPT_SECONDS = 7 * 86_400
 MOST_BYTES = 16 << 20
@@ -24,7 +24,7 @@ _BYTES_BESIDE_TEXT = 16 << 10  # so that their number, and with it their keyfram
 _KEPT_CAPTIONS = 50_000  # characters; ranking reads fewer
 _TEXTS = ("title", "description", "filename", "captions")
 _MOST_SHOWN = 500
-_SIGHTING = TypeAdapter(Sighting)
+_VISUAL = TypeAdapter(VisualMatches)
 _BY_ID = suggestions.c.id == bindparam("wanted")
 # Built once: for a request at a form, building a statement takes longer than running it.
 _INSERT, _FIND, _CHANGE = (
@@ -44,8 +44,8 @@ class StoredSuggestion(NamedTuple):
     degraded: Sequence[str] = ()
     shown: Sequence[str] = ()
     """Every tag, folded, that the uploader has been shown."""
-    reel_id: str | None = None
-    sighting: Sighting = Sighting()
+    asset_id: str | None = None
+    visual: VisualMatches = VisualMatches()
     error: ReeltagError | None = None
 
 
@@ -76,7 +76,7 @@ def _make_room(connection: Connection, user_id: str, spared: str) -> None:
         if excess > 0:
             going.append(row.id)
             excess -= row.bytes
-    reels.drop_unused(connection, remove(connection, among(connection, suggestions.c.id, going)))
+    assets.drop_unused(connection, remove(connection, in_list(connection, suggestions.c.id, going)))
 
 
 def create(connection: Connection, suggestion: StoredSuggestion) -> None:
@@ -88,7 +88,7 @@ def create(connection: Connection, suggestion: StoredSuggestion) -> None:
         "running": suggestion.running,
         "degraded": list(suggestion.degraded),
         "video_id": request.video_id,
-        "reel_id": suggestion.reel_id,
+        "asset_id": suggestion.asset_id,
     }
     shown = [*_taken_earlier(connection, request), *suggestion.shown]
     connection.execute(_INSERT, row | _sized(request.model_dump(exclude_defaults=True), shown))
@@ -114,13 +114,13 @@ def _stored(row: Row[Any]) -> StoredSuggestion:
         row.running,
         row.degraded,
         row.shown,
-        row.reel_id,
-        _SIGHTING.validate_json(row.sighting) if row.sighting else Sighting(),
+        row.asset_id,
+        _VISUAL.validate_json(row.visual) if row.visual else VisualMatches(),
         ReeltagError.restored(**row.error) if row.error else None,
     )
 
 
-def running_among(connection: Connection, suggestion_ids: Sequence[str]) -> set[str]:
+def still_running(connection: Connection, suggestion_ids: Sequence[str]) -> set[str]:
     return set(connection.scalars(_RUNNING, {"wanted": suggestion_ids}))
 
 
@@ -141,13 +141,15 @@ def unshow(connection: Connection, suggestion_id: str, tags: Collection[str]) ->
         change(connection, suggestion_id, shown=[tag for tag in row.shown if tag not in tags])
 
 
-def finish(connection: Connection, suggestion_id: str, sighting: Sighting, degraded: Sequence[str]) -> None:
+def finish(
+    connection: Connection, suggestion_id: str, visual: VisualMatches, degraded: Sequence[str]
+) -> None:
     change(
         connection,
         suggestion_id,
         running=False,
         degraded=list(degraded),
-        sighting=_SIGHTING.dump_json(sighting),
+        visual=_VISUAL.dump_json(visual),
     )
 
 
@@ -157,7 +159,7 @@ def fail(connection: Connection, suggestion_id: str, error: ReeltagError) -> Non
 
 
 def of_user(connection: Connection, user_id: str) -> list[dict[str, Any]]:
-    query = select(*suggestions.c["id", "created_at", "request", "shown", "video_id", "reel_id"])
+    query = select(*suggestions.c["id", "created_at", "request", "shown", "video_id", "asset_id"])
     return [row._asdict() for row in connection.execute(query.where(suggestions.c.user_id == user_id))]
 
 
@@ -173,9 +175,9 @@ def _shares_text(draft: dict[str, Any], final: dict[str, Any]) -> bool:
 def clear_drafts(connection: Connection, video: StoredVideo) -> list[str | None]:
     """Empty the suggestions that a video's form made before its last, which only their text gives away.
 
-    Those with pictures are removed, and their reels returned, unless they may be of a second upload.
+    Those with pictures are removed, and their assets returned, unless they may be of a second upload.
     """
-    query = select(*suggestions.c["id", "created_at", "request", "video_id", "reel_id"])
+    query = select(*suggestions.c["id", "created_at", "request", "video_id", "asset_id"])
     theirs = connection.execute(query.where(suggestions.c.user_id == video.user_id)).all()
     confirmed = [row for row in theirs if row.video_id == video.id]
     finals = [video._asdict(), *(row.request for row in confirmed)]
@@ -183,7 +185,7 @@ def clear_drafts(connection: Connection, video: StoredVideo) -> list[str | None]
     held = []
     for row in theirs:
         if row.video_id is None and any(_shares_text(row.request, final) for final in finals):
-            if row.reel_id and row.created_at <= last:
+            if row.asset_id and row.created_at <= last:
                 held += remove(connection, suggestions.c.id == row.id)
             else:
                 rest = {name: value for name, value in row.request.items() if name not in (*_TEXTS, "tags")}
@@ -192,13 +194,13 @@ def clear_drafts(connection: Connection, video: StoredVideo) -> list[str | None]
 
 
 def prune(connection: Connection, most: int) -> list[str | None]:
-    """Delete some that have expired, and return the reel of each."""
+    """Delete some that have expired, and return the asset of each."""
     expired = select(suggestions.c.id).where(suggestions.c.created_at < time.time() - KEPT_SECONDS)
     return remove(connection, suggestions.c.id.in_(connection.scalars(expired.limit(most)).all()))
 
 
 def remove(connection: Connection, which: ColumnElement[bool]) -> list[str | None]:
-    """Returns the reel of each, for `reels.drop_unused`."""
-    held = list(connection.scalars(select(suggestions.c.reel_id).where(which)))
+    """Returns the asset of each, for `assets.drop_unused`."""
+    held = list(connection.scalars(select(suggestions.c.asset_id).where(which)))
     connection.execute(delete(suggestions).where(which))
     return held

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, delete, func, select, update
 from app.records import Subscription
 from app.storage import changes, erasures
 from app.storage.changes import Change
-from app.storage.database import among, upsert
+from app.storage.database import in_list, upsert
 from app.storage.keys import digest
 from app.storage.schema import feedback, preferences, subscriptions
 
@@ -65,7 +65,7 @@ def replace_subscriptions(connection: Connection, user_id: str, channel_ids: Seq
     ended, begun = before.difference(channel_ids), set(channel_ids) - before
     erasures.mark(connection, "subscription", {_key(user_id, channel): None for channel in ended})
     theirs = delete(subscriptions).filter_by(user_id=user_id)
-    connection.execute(theirs.where(among(connection, subscriptions.c.channel_id, ended)))
+    connection.execute(theirs.where(in_list(connection, subscriptions.c.channel_id, ended)))
     row = {"user_id": user_id, "since": time.time()}
     upsert(connection, subscriptions, [row | {"channel_id": channel} for channel in begun])
     changes.log(connection, Change.SUBSCRIPTIONS, [user_id])
@@ -74,7 +74,7 @@ def replace_subscriptions(connection: Connection, user_id: str, channel_ids: Seq
 def subscriptions_of(
     connection: Connection, user_ids: Sequence[str] | None = None
 ) -> dict[str, Sequence[str]]:
-    query = select(*subscriptions.primary_key).order_by(*subscriptions.primary_key)
+    query = select(subscriptions.c.user_id, subscriptions.c.channel_id).order_by(*subscriptions.primary_key)
     if user_ids is not None:
         query = query.where(subscriptions.c.user_id.in_(user_ids))
     followed: dict[str, list[str]] = defaultdict(list)

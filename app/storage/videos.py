@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from app.batches import batches
 from app.corpus.terms import DESCRIPTION_CHARACTERS
 from app.corpus.video import Audience, Video
 from app.records import VideoRecord
-from app.storage.database import among
+from app.runtime.batches import batches
+from app.storage.database import in_list
 from app.storage.schema import videos
 from app.storage.visibility import NOT_PRIVATE
 
@@ -26,8 +26,8 @@ class StoredVideo(NamedTuple):
     visibility: str | None = None
     channel: str | None = None
     concept: str | None = None
-    reel_id: str | None = None
-    next_reel_id: str | None = None
+    asset_id: str | None = None
+    next_asset_id: str | None = None
     scheduled_at: float | None = None
     imported: str | None = None
 
@@ -50,7 +50,7 @@ def find(connection: Connection, video_ids: Iterable[str]) -> dict[str, StoredVi
     return {
         row.id: StoredVideo(*row)
         for batch in batches(video_ids)
-        for row in connection.execute(select(videos).where(among(connection, videos.c.id, batch)))
+        for row in connection.execute(select(videos).where(in_list(connection, videos.c.id, batch)))
     }
 
 

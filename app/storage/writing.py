@@ -5,13 +5,13 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection, delete, func, or_, select, update
 
-from app.batches import batches
 from app.corpus.video import Audience
 from app.records import VideoRecord
-from app.storage import changes, dues, erasures, reels, schema, suggestions, videos
+from app.runtime.batches import batches
+from app.storage import assets, changes, due_jobs, erasures, schema, suggestions, videos
 from app.storage.changes import Change
 from app.storage.database import upsert
-from app.storage.merging import Bulk, Outcome, merge
+from app.storage.merging import Bulk, WriteStatus, merge
 from app.storage.videos import StoredVideo
 
 
@@ -19,7 +19,9 @@ def erased_since(connection: Connection, user_id: str, moment: float) -> bool:
     return erasures.times(connection, "user", [user_id])[user_id] > moment
 
 
-def put(connection: Connection, records: Sequence[VideoRecord], bulk: Bulk | None = None) -> list[Outcome]:
+def put(
+    connection: Connection, records: Sequence[VideoRecord], bulk: Bulk | None = None
+) -> list[WriteStatus]:
     """Merge a batch of records into what is stored."""
     now = time.time()
     before = videos.find(connection, (record.id for record in records))
@@ -34,7 +36,7 @@ def put(connection: Connection, records: Sequence[VideoRecord], bulk: Bulk | Non
         outcomes.append(outcome)
         if video:
             kept[record.id] = video
-            if outcome in (Outcome.CREATED, Outcome.UPDATED):
+            if outcome in (WriteStatus.CREATED, WriteStatus.UPDATED):
                 after[record.id] = video
     upsert(connection, schema.videos, [v._asdict() for v in kept.values() if v != before.get(v.id)])
 
@@ -56,10 +58,10 @@ def _withdrawn(old: StoredVideo, new: StoredVideo) -> bool:
 
 def _hand_over(connection: Connection, video: StoredVideo) -> None:
     """A video that moves to another account takes its keyframes along, and leaves the rest behind."""
-    its_reels = schema.reels.c.id.in_([video.reel_id, video.next_reel_id])
-    connection.execute(update(schema.reels).where(its_reels).values(user_id=video.user_id))
+    its_assets = schema.assets.c.id.in_([video.asset_id, video.next_asset_id])
+    connection.execute(update(schema.assets).where(its_assets).values(user_id=video.user_id))
     connection.execute(delete(schema.feedback).where(schema.feedback.c.video_id == video.id))
-    reels.drop_unused(connection, suggestions.remove(connection, schema.suggestions.c.video_id == video.id))
+    assets.drop_unused(connection, suggestions.remove(connection, schema.suggestions.c.video_id == video.id))
 
 
 def _forget(connection: Connection, user_ids: Collection[str]) -> None:
@@ -67,7 +69,7 @@ def _forget(connection: Connection, user_ids: Collection[str]) -> None:
     if user_ids:
         connection.execute(delete(schema.model_users).where(schema.model_users.c.user_id.in_(user_ids)))
         changes.log(connection, Change.FORGOTTEN, user_ids)
-        dues.note_withdrawal(connection)
+        due_jobs.note_withdrawal(connection)
 
 
 def erase_videos(connection: Connection, video_ids: Sequence[str]) -> int:
@@ -76,10 +78,10 @@ def erase_videos(connection: Connection, video_ids: Sequence[str]) -> int:
     for batch in batches(video_ids):
         stored = videos.find(connection, batch).values()
         connection.execute(delete(schema.videos).where(schema.videos.c.id.in_(batch)))
-        held = [reel for video in stored for reel in suggestions.clear_drafts(connection, video)]
+        held = [asset for video in stored for asset in suggestions.clear_drafts(connection, video)]
         held += suggestions.remove(connection, schema.suggestions.c.video_id.in_(batch))
-        reels.drop_unused(
-            connection, [*held, *(reel for v in stored for reel in (v.reel_id, v.next_reel_id))]
+        assets.drop_unused(
+            connection, [*held, *(asset for v in stored for asset in (v.asset_id, v.next_asset_id))]
         )
         erasures.mark(connection, "video", dict.fromkeys(batch) | {v.id: v.updated_at for v in stored})
         _forget(connection, {video.user_id for video in stored})
@@ -98,19 +100,19 @@ def erase_user(connection: Connection, user_id: str) -> None:
     connection.execute(delete(subscriptions).where(followed))
     changes.log(connection, Change.SUBSCRIPTIONS, [user_id, *followers])
     for table in reversed(schema.metadata.sorted_tables):  # so that no table added later is overlooked
-        if "user_id" in table.c and table not in (schema.reels, schema.jobs):
+        if "user_id" in table.c and table not in (schema.assets, schema.jobs):
             connection.execute(delete(table).where(table.c.user_id == user_id))
-    _erase_reels(connection, user_id)
+    _erase_assets(connection, user_id)
     connection.execute(update(schema.jobs).where(schema.jobs.c.user_id == user_id).values(user_id=None))
     erasures.mark(connection, "user", {user_id: None})
     _forget(connection, [user_id])
 
 
-def _erase_reels(connection: Connection, user_id: str) -> None:
-    """A reel that another account's video also has becomes that account's."""
-    theirs = schema.reels.c.user_id == user_id
-    reels.drop_unused(connection, connection.scalars(select(schema.reels.c.id).where(theirs)).all())
-    held = schema.reels.c.id == schema.videos.c.reel_id, schema.reels.c.id == schema.videos.c.next_reel_id
+def _erase_assets(connection: Connection, user_id: str) -> None:
+    """An asset that another account's video also has becomes that account's."""
+    theirs = schema.assets.c.user_id == user_id
+    assets.drop_unused(connection, connection.scalars(select(schema.assets.c.id).where(theirs)).all())
+    held = schema.assets.c.id == schema.videos.c.asset_id, schema.assets.c.id == schema.videos.c.next_asset_id
     heir = select(schema.videos.c.user_id).where(or_(*held)).limit(1).scalar_subquery()
-    connection.execute(update(schema.reels).where(theirs).values(user_id=func.coalesce(heir, user_id)))
-    connection.execute(delete(schema.reels).where(theirs))
+    connection.execute(update(schema.assets).where(theirs).values(user_id=func.coalesce(heir, user_id)))
+    connection.execute(delete(schema.assets).where(theirs))

@@ -10,12 +10,12 @@ from itertools import pairwise
 import lightgbm
 import numpy as np
 
-from app.arrays import Floats, Mask
 from app.fusion import ranker
 from app.fusion.model import Model, Uploader
-from app.fusion.personal import Experience
+from app.fusion.personal import LeastSquaresSums
 from app.fusion.thesis import Mix
 from app.fusion.trees import Trees, matrix, shipped
+from app.runtime.arrays import Floats, Mask
 from app.training.grid import GRID, average_precision, best_mix, best_rule
 from app.training.replay import Replayed, Round
 
@@ -36,17 +36,15 @@ _TREE_OPTIONS = {
 }
 
 
-def with_experience(model: Model, uploads: Sequence[Replayed]) -> Model:
+def with_sums(model: Model, uploads: Sequence[Replayed]) -> Model:
     """The model, with these uploads added to what the personal weights rest on."""
     site, uploaders = model.site, dict(model.uploaders)
     for upload in uploads:
         for first in upload.rounds[:1]:
-            gained = Experience.of_upload(first.scores, first.taken)
+            gained = LeastSquaresSums.of_upload(first.scores, first.taken)
             site = site.plus(gained)
             known = uploaders.get(upload.user)
-            uploaders[upload.user] = Uploader(
-                upload.traits, known.experience.plus(gained) if known else gained
-            )
+            uploaders[upload.user] = Uploader(upload.traits, known.sums.plus(gained) if known else gained)
     return replace(model, site=site, uploaders=uploaders)
 
 
@@ -84,7 +82,7 @@ def weighted_rounds(uploads: Sequence[Replayed]) -> Iterator[tuple[Round, Floats
         for upload in uploads[start:stop]:
             weights = model.weights(upload.user, upload.standing_traits).own
             yield from ((one, weights) for one in upload.rounds)
-        model = with_experience(model, uploads[start:stop])
+        model = with_sums(model, uploads[start:stop])
 
 
 class Examples:
@@ -100,7 +98,7 @@ class Examples:
             self.table[start:stop] = matrix(one.columns(weights), self.names)
         self.taken = np.concatenate([one.taken[one.kept] for one, _ in rounds])
         self.importance = np.concatenate([one.importance for one, _ in rounds])
-        self.say = np.repeat([one.say for one, _ in rounds], np.diff(self.bounds))
+        self.floor = np.repeat([one.floor for one, _ in rounds], np.diff(self.bounds))
         self.columns = dict(zip(self.names, self.table.T, strict=True))
 
     def _log_odds(self, trees: Trees) -> Floats:
@@ -115,7 +113,7 @@ class Examples:
 
     def chances(self, corrections: Trees | None) -> Floats:
         log_odds = self._general + self._log_odds(corrections) if corrections else self._general
-        return ranker.chances(self.columns, log_odds, self.say)
+        return ranker.chances(self.columns, log_odds, self.floor)
 
     def hits(self, scores: Floats) -> list[Mask]:
         """For each round, which of its candidates were taken, in the order of their scores."""

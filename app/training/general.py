@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from app.arrays import Floats
 from app.corpus.corpus import Corpus
 from app.corpus.video import Audience
 from app.fusion.trees import Trees
-from app.gallery.gallery import Gallery
-from app.gallery.sighting import Pictured
-from app.progress import Progress
-from app.training.archive import Archive
+from app.index.keyframes import KeyframeIndex
+from app.index.matches import VideoVectors
+from app.runtime.arrays import Floats
+from app.runtime.progress import Progress
+from app.training.dataset import Dataset
 from app.training.fitting import Examples, weighted_rounds
 from app.training.replay import Round, replay
 from app.training.train import rounds_for, split
@@ -20,24 +20,27 @@ SAMPLE = 7_000
 _YOUNG_SITES = ((30, Audience.PUBLIC),) * 6 + ((120, Audience.PUBLIC), (300, Audience.UNSTATED))
 
 
-def _young_sites(archive: Archive) -> Iterator[Archive]:
+def _young_sites(dataset: Dataset) -> Iterator[Dataset]:
     """Stretches of the log, each replayed as a site that starts empty."""
-    stop = len(archive.uploads)
+    stop = len(dataset.uploads)
     for size, audience in _YOUNG_SITES:
-        stretch = archive.uploads[max(stop - size, 0) : max(stop, 0)]
+        stretch = dataset.uploads[max(stop - size, 0) : max(stop, 0)]
         uploads = [upload._replace(video=upload.video._replace(audience=audience)) for upload in stretch]
         stop -= size
-        if lookout := archive.lookout:
-            lookout = replace(lookout, gallery=Gallery(lookout.space))
-            pictured = (upload for upload in uploads if upload.vectors is not None)
-            lookout.gallery.put(Pictured(v.id, v.owner, True, v.time, seen) for v, _, seen, _ in pictured)  # type: ignore[arg-type]
+        if matcher := dataset.matcher:
+            matcher = replace(matcher, keyframe_index=KeyframeIndex(matcher.space))
+            matcher.keyframe_index.put(
+                VideoVectors(video.id, video.owner, True, video.time, vectors)
+                for video, _, vectors, *_ in uploads
+                if vectors is not None
+            )
         if uploads:
-            yield Archive(Corpus(upload.video for upload in uploads), uploads, lookout)
+            yield Dataset(Corpus(upload.video for upload in uploads), uploads, matcher)
 
 
-def rounds_of(archive: Archive, processes: int, progress: Progress) -> list[tuple[Round, Floats]]:
+def rounds_of(dataset: Dataset, processes: int, progress: Progress) -> list[tuple[Round, Floats]]:
     """Leaves out the uploads that a training on this log would check on, so that its check stays fair."""
-    whole = replace(archive, uploads=split(archive.uploads)[0])
+    whole = replace(dataset, uploads=split(dataset.uploads)[0])
     rounds: list[tuple[Round, Floats]] = []
     for site in (whole, *_young_sites(whole)):
         progress(f"Replaying {len(site.uploads):,} uploads")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.arrays import Floats, Mask
 from app.fusion.thesis import Mix, Rule, ratings, subsystems
+from app.runtime.arrays import Floats, Mask
 from app.signals.neighbours import personal_transfer_with
 from app.signals.query import Query
 
@@ -62,7 +62,7 @@ class Trial(NamedTuple):
 
 def trial(query: Query, truth: frozenset[str]) -> Trial:
     history, _, channel, cooccurrence = subsystems(query, 0)
-    fractions = _FRACTIONS if any(query.sighting.own) else _FRACTIONS[:1]
+    fractions = _FRACTIONS if any(query.visual.own) else _FRACTIONS[:1]
     lists = [
         [history, personal_transfer_with(query, fraction), channel, cooccurrence] for fraction in fractions
     ]

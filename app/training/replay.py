@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.arrays import Floats, Ints, Mask
-from app.forking import forked_map
 from app.fusion.candidates import candidates
 from app.fusion.features import features, with_weighted_sum
-from app.fusion.ranker import starter_say
+from app.fusion.ranker import starter_floor
 from app.fusion.similar_users import traits, without_upload
 from app.fusion.trees import matrix
-from app.gallery.sighting import Sighting
+from app.index.matches import VisualMatches
+from app.runtime.arrays import Floats, Ints, Mask
+from app.runtime.forking import forked_map
 from app.signals.query import Query
 from app.signals.registry import DEFAULT_WEIGHTS
-from app.training.archive import Archive, Upload
+from app.training.dataset import Dataset, Upload
 from app.training.grid import Trial, trial
 
 
@@ -27,7 +27,7 @@ class Round:
 
     scores: Floats
     taken: Mask
-    say: float
+    floor: float
     kept: Ints
     """The candidates whose features are kept. Most unlikely ones that were not taken are left out."""
     importance: Floats
@@ -54,17 +54,19 @@ class Replayed(NamedTuple):
         return without_upload(self.traits)
 
 
-def withheld(query: Query, upload: Upload, dice: random.Random) -> Query:
+def withheld(query: Query, upload: Upload, rng: random.Random) -> Query:
     """The same upload at another moment of filling in the form."""
     form, tags = query.form, upload.video.tags
-    if dice.random() < 0.6:
-        form = replace(form, title="", description=form.description if dice.random() < 0.1 else "")
-    elif dice.random() < 0.6:
+    if rng.random() < 0.6:
+        form = replace(form, title="", description=form.description if rng.random() < 0.1 else "")
+    elif rng.random() < 0.6:
         form = replace(form, description="")
-    if len(tags) > 1 and dice.random() < 0.25:
-        form = replace(form, tags=dice.sample(tags, dice.randint(1, min(len(tags) - 1, 5))))
-    keeps_pictures = dice.random() < (0.5 if form.title else 0.85)
-    return Query(query.view, form, query.sighting if keeps_pictures else Sighting())
+    if len(tags) > 1 and rng.random() < 0.25:
+        form = replace(form, tags=rng.sample(tags, rng.randint(1, min(len(tags) - 1, 5))))
+    keeps_pictures = rng.random() < (0.5 if form.title else 0.85)
+    keeps_text = replace(form, tags=query.form.tags) == query.form
+    results = query.results.only(file=keeps_pictures, form=keeps_text)
+    return Query(query.view, form, query.visual if keeps_pictures else VisualMatches(), results)
 
 
 def play(query: Query, truth: frozenset[str], thinning: np.random.Generator | None) -> Round | None:
@@ -80,21 +82,24 @@ def play(query: Query, truth: frozenset[str], thinning: np.random.Generator | No
         kept = np.flatnonzero(thinning.random(len(taken)) < chance)
     columns = features(query, found)
     values = matrix(columns, list(columns))[kept]
-    return Round(found.scores, taken, starter_say(query), kept, 1 / chance[kept], tuple(columns), values)
+    return Round(found.scores, taken, starter_floor(query), kept, 1 / chance[kept], tuple(columns), values)
 
 
 def replay(
-    archive: Archive, uploads: Sequence[Upload], rounds: int, thin: bool, processes: int = 1
+    dataset: Dataset, uploads: Sequence[Upload], rounds: int, thin: bool, processes: int = 1
 ) -> Iterator[Replayed]:
     """The first round of an upload mostly has all its inputs. Further rounds have some withheld."""
 
     def replayed(upload: Upload) -> Replayed:
-        dice = random.Random(upload.video.id)
-        thinning = np.random.default_rng(dice.getrandbits(64)) if thin else None
-        query, truth = archive.query(upload), upload.truth
-        first = withheld(query, upload, dice) if rounds == 1 and dice.random() < 0.25 else query
-        queries = [first, *(withheld(query, upload, dice) for _ in range(rounds - 1))]
-        inputs = [(one.form, bool(one.sighting.seconds)) for one in queries]
+        rng = random.Random(upload.video.id)
+        thinning = np.random.default_rng(rng.getrandbits(64)) if thin else None
+        query, truth = dataset.query(upload), upload.truth
+        first = withheld(query, upload, rng) if rounds == 1 and rng.random() < 0.25 else query
+        queries = [first, *(withheld(query, upload, rng) for _ in range(rounds - 1))]
+        inputs = [
+            (one.form, bool(one.visual.seconds), [found.extractor for found in one.results])
+            for one in queries
+        ]
         played = [
             play(one, truth, thinning) for at, one in enumerate(queries) if inputs.index(inputs[at]) == at
         ]

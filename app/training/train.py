@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from app.fusion.model import Model
-from app.progress import Progress
-from app.training.archive import Archive, Upload
-from app.training.fitting import Examples, weighted_rounds, with_experience, with_thesis_weights
+from app.runtime.progress import Progress
+from app.training.dataset import Dataset, Upload
+from app.training.fitting import Examples, weighted_rounds, with_sums, with_thesis_weights
 from app.training.replay import Replayed, replay
 
 SAMPLE = 5_000
@@ -20,7 +20,7 @@ _LEAST_FOR_TREES = 200
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrainingResult:
     message: str
     model: Model | None = None
     """The model to switch to, if any."""
@@ -68,24 +68,24 @@ def _ties(newest: Sequence[Upload]) -> str:
     return f" {tied:,} share one published_at, so give each its own time." if tied >= LEAST_FITTED else ""
 
 
-def train(archive: Archive, current: Model, threads: int, progress: Progress) -> Outcome:
-    older, newest = split(archive.uploads, current.fitted_until)
+def train(dataset: Dataset, current: Model, threads: int, progress: Progress) -> TrainingResult:
+    older, newest = split(dataset.uploads, current.fitted_until)
     if len(older) < LEAST_FITTED or len(newest) < LEAST_CHECKED:
-        return Outcome(
+        return TrainingResult(
             f"Too little data, so the current model stays. Training needs {LEAST_FITTED} tagged uploads "
             f"to fit to and {LEAST_CHECKED} later ones to check on; "
             f"there are {len(older)} and {len(newest)}.{_ties(newest)}"
         )
     replayed: list[Replayed] = []
     for uploads, thin in ((older, True), (newest, False)):
-        for upload in replay(archive, uploads, rounds_for(len(archive.uploads)), thin, threads):
+        for upload in replay(dataset, uploads, rounds_for(len(dataset.uploads)), thin, threads):
             if len(replayed) % 100 == 0:
                 progress(f"Replaying uploads: {len(replayed):,} of {len(older) + len(newest):,}")
             replayed.append(upload)
     fitted, checked = replayed[: len(older)], replayed[len(older) :]
 
     progress("Fitting weights")
-    new = with_thesis_weights(with_experience(Model(fitted_until=fitted[-1].time), fitted), fitted)
+    new = with_thesis_weights(with_sums(Model(fitted_until=fitted[-1].time), fitted), fitted)
     options = [replace(new, trees=current.trees, ranker_is_personal=personal) for personal in (True, False)]
     rounds = list(weighted_rounds(fitted))
     examples = Examples(rounds, threads) if rounds and len(fitted) >= _LEAST_FOR_TREES else None
@@ -108,7 +108,7 @@ def train(archive: Archive, current: Model, threads: int, progress: Progress) ->
         new = replace(new, rank_mix=current.rank_mix, score_mix=current.score_mix, by_rank=current.by_rank)
     result = f"{after['ranker']:.4f} against {before['ranker']:.4f} on the newest {len(checked):,} uploads"
     if after["ranker"] < before["ranker"]:
-        return Outcome(
+        return TrainingResult(
             f"The current model stays: the new one scored {result}.", None, len(fitted), len(checked), figures
         )
-    return Outcome(f"The new model scored {result}.", new, len(fitted), len(checked), figures)
+    return TrainingResult(f"The new model scored {result}.", new, len(fitted), len(checked), figures)

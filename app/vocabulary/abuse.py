@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import regex
 
-from app.tags import fold
+from app.language.tags import fold
 from app.vocabulary.phrase_list import PhraseList, pieces, plain
 from app.vocabulary.wordlist import read_lines
 

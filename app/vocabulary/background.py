@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from app.arrays import Floats, Ints
+from app.runtime.arrays import Floats, Ints
 
 SHIPPED = Path(__file__).parent / "background.npz"
 

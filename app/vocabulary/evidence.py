@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from app.arrays import Floats, Ints, Mask
-from app.gallery.sighting import Seen
+from app.index.matches import TagMatch
+from app.runtime.arrays import Floats, Ints, Mask
 from app.vocabulary.background import correction
 from app.vocabulary.guard import could_taunt, is_animal
 
@@ -37,8 +37,8 @@ def embed_prompts(phrases: Sequence[str], embed: Embed) -> Floats:
 
 
 def over_scenes(
-    probes: Floats, frames: Floats, space: str | None, match: Callable[[Evidence], Iterable[Seen]]
-) -> list[Seen]:
+    probes: Floats, frames: Floats, space: str | None, match: Callable[[Evidence], Iterable[TagMatch]]
+) -> list[TagMatch]:
     """What `match` makes of each scene's evidence for the rows of `Background.probes`, best first.
 
     Scenes are weighed apart, since the mean of unlike ones looks like none of them.
@@ -47,15 +47,15 @@ def over_scenes(
         return []
     kept, centred = correction(space).telling(frames)
     scores = np.ascontiguousarray((probes @ centred.T).T)  # reducing along long rows is much faster
-    found: list[Seen] = []
+    found: list[TagMatch] = []
     for scene in _scenes(centred):
         own = scores[scene]
         pooled = BEST_FRAME_WEIGHT * own.max(axis=0) + (1 - BEST_FRAME_WEIGHT) * own.mean(axis=0)
         share = len(scene) / len(kept)
         for place, seen in enumerate(match(Evidence(pooled, kept[scene][own.argmax(axis=0)]))):
-            say = share ** min(SHARE_POWER + SHARE_POWER_STEP * place, 1)
-            found.append(seen._replace(strength=say * seen.strength))
-    merged: dict[str, Seen] = {}
+            weight = share ** min(SHARE_POWER + SHARE_POWER_STEP * place, 1)
+            found.append(seen._replace(strength=weight * seen.strength))
+    merged: dict[str, TagMatch] = {}
     for seen in _best_first(found):
         if known := merged.get(seen.tag):
             seen = known._replace(strength=1 - (1 - known.strength) * (1 - seen.strength))
@@ -71,7 +71,7 @@ def _scenes(centred: Floats) -> list[Ints]:
     return [np.flatnonzero(groups == group) for group in range(1, groups.max() + 1)]
 
 
-def _best_first(found: Iterable[Seen]) -> list[Seen]:
+def _best_first(found: Iterable[TagMatch]) -> list[TagMatch]:
     return sorted(found, key=lambda seen: -seen.strength)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
-from app.tags import fold, unaccented
+from app.language.tags import fold, unaccented
 from app.vocabulary.abuse import GUARD_LISTS, is_abusive
 from app.vocabulary.phrase_list import PhraseList
 from app.vocabulary.wordlist import STARTER_LISTS, read_lines, read_terms

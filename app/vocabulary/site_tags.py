@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from app.arrays import Floats
-from app.gallery.sighting import Seen
+from app.index.matches import TagMatch
+from app.runtime.arrays import Floats
 from app.vocabulary.background import background, correction
 from app.vocabulary.evidence import Embed, Evidence, are_safe, best, chance, embed_prompts, over_scenes
 
@@ -27,13 +27,13 @@ def match_tags(
     frame_vectors: Floats,
     limit: int = 200,
     space: str | None = None,
-) -> list[Seen]:
+) -> list[TagMatch]:
     """The tags that one video's keyframes support most, best first."""
 
-    def match(evidence: Evidence) -> Iterator[Seen]:
+    def match(evidence: Evidence) -> Iterator[TagMatch]:
         top = best(evidence.scores, limit)
         top = top[are_safe([tags[index] for index in top], evidence.scores[top])]
         names = (tags[index] for index in top.tolist())
-        return map(Seen, names, chance(evidence.scores[top]).tolist(), evidence.keyframes[top].tolist())
+        return map(TagMatch, names, chance(evidence.scores[top]).tolist(), evidence.keyframes[top].tolist())
 
     return over_scenes(tag_vectors, frame_vectors, space, match)[:limit]

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from app.arrays import Floats, Ints
 from app.encoders.base import unit_rows
 from app.errors import Conflict
-from app.gallery.sighting import Seen
-from app.tags import fold
+from app.index.matches import TagMatch
+from app.language.tags import fold
+from app.runtime.arrays import Floats, Ints
 from app.vocabulary.background import correction
 from app.vocabulary.evidence import Evidence, are_safe, best, chance, over_scenes
 from app.vocabulary.wordlist import Term
@@ -77,18 +77,18 @@ class Vocabulary:
         terms = [*(self.terms[row] for row in kept), *other.terms]
         return Vocabulary(self.space, terms, np.vstack([self.vectors[kept], other.vectors]))
 
-    def match(self, vectors: Floats) -> list[Seen]:
+    def match(self, vectors: Floats) -> list[TagMatch]:
         """The terms that fit one video's keyframe vectors, best first."""
         found = over_scenes(self._probes, vectors, self.space, self._match_scene)
         return [seen for seen in found if seen.strength >= MIN_STRENGTH][:MAX_TAGS]
 
-    def _match_scene(self, evidence: Evidence) -> list[Seen]:
+    def _match_scene(self, evidence: Evidence) -> list[TagMatch]:
         scores = self._with_broader(evidence.scores) + self._priors
         scores -= RIVALRY * (scores.max() - scores)
         rows = best(scores, CANDIDATES)
         rows = rows[are_safe([self.terms[row].tag for row in rows], evidence.scores[rows])]
         return [
-            Seen(self.terms[row].tag, strength, int(evidence.keyframes[row]))
+            TagMatch(self.terms[row].tag, strength, int(evidence.keyframes[row]))
             for row, strength in islice(self._varied(rows, scores[rows]), MAX_OF_A_SCENE)
         ]
 

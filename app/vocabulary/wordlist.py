@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.errors import InvalidInput
-from app.tags import LONGEST_TAG, fold
+from app.language.tags import LONGEST_TAG, fold
 
 STARTER_LISTS = sorted((Path(__file__).parent / "terms").glob("*.txt"))
 MAX_CHARACTERS = 10_000_000

@@ -123,7 +123,7 @@ class Load:
             lost += not _matches(stored, entry) or writes < entry.writes
             twice += writes > entry.writes + entry.repeats or readings > entry.uploads_sent
         pending = len(query("SELECT 1 FROM suggestions WHERE running")) + len(
-            query("SELECT 1 FROM reels WHERE seconds IS NULL AND error IS NULL")
+            query("SELECT 1 FROM assets WHERE seconds IS NULL AND error IS NULL")
         )
         writes = sum(entry.writes for entry in self.videos.values())
         report.check(

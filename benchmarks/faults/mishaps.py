@@ -76,11 +76,11 @@ def restart_redis_empty(cluster: Cluster, report: Report) -> None:
     report.check(_media(cluster, "without redis") == "ready", "a job ran without Redis")
     said = [entry for entry in cluster.servers[1].logged(level="error") if "Redis" in entry["message"]]
     report.check(said, f"log: {said and said[0]['message']}")
-    heard = [len(worker.logged(message="Ring")) for worker in cluster.workers]
+    heard = [len(worker.logged(message="Notification")) for worker in cluster.workers]
     cluster.redis.start()
     began = time.monotonic()
     for worker, before in zip(cluster.workers, heard, strict=True):
-        eventually(lambda: len(worker.logged(message="Ring")) > before)  # noqa: B023
+        eventually(lambda: len(worker.logged(message="Notification")) > before)  # noqa: B023
     report.note(f"both workers heard rings again after {time.monotonic() - began:.0f} s")
 
 
@@ -140,7 +140,7 @@ def corrupt_snapshots(cluster: Cluster, report: Report) -> None:
             content[len(content) // 2] ^= 0xFF
             largest.write_bytes(content)
     for process in (cluster.servers[0], cluster.workers[0]):
-        said = [entry["message"] for entry in process.logged(logger="app.service.snapshot")]
+        said = [entry["message"] for entry in process.logged(logger="app.cache.snapshot")]
         report.check(any("unusable" in message for message in said), f"log: {said}")
 
 

@@ -3,7 +3,7 @@
 import subprocess
 from pathlib import Path
 
-from app.tags import distinct
+from app.language.tags import distinct
 from benchmarks.speed.generated import rows_of
 from benchmarks.speed.timing import row, seconds
 

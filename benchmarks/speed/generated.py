@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 from sqlalchemy import insert, select, update
 
-from app.arrays import Floats
-from app.batches import batches
 from app.encoders.base import unit_rows
 from app.media.keyframe import Keyframe
-from app.service.encoding import active_space
-from app.service.site import Site
-from app.storage import reels, schema
+from app.runtime.arrays import Floats
+from app.runtime.batches import batches
+from app.service.vectors import active_space
+from app.storage import assets, schema
+from app.storage.site import Site
 
 Row = dict
 
@@ -40,32 +40,32 @@ def scaled(known: list[Row]) -> Iterator[Row]:
             yield one | {"id": f"{one['id']}-{copy}", "user_id": f"{one['user_id']}-{copy}", "tags": tags}
 
 
-def blends(real: Floats, number: int, dice: np.random.Generator) -> Floats:
+def blends(real: Floats, number: int, rng: np.random.Generator) -> Floats:
     """Each is mostly one real vector, with shares of three others. They keep the real ones' spread."""
     shares = np.array([0.8, 0.4, 0.3, 0.3], np.float32)
     centre = real.mean(axis=0)
-    return unit_rows(centre + shares @ (real - centre)[dice.integers(len(real), size=(number, len(shares)))])
+    return unit_rows(centre + shares @ (real - centre)[rng.integers(len(real), size=(number, len(shares)))])
 
 
 def give_keyframes(site: Site, real: Floats) -> None:
     """One for each video, straight into the tables. They all have the same small picture."""
-    space, dice = active_space(site), np.random.default_rng(0)
+    space, rng = active_space(site), np.random.default_rng(0)
     jpeg = Keyframe.of(np.zeros((8, 8, 3), np.uint8)).jpeg
     with site.database.read() as connection:
         videos = connection.execute(select(*schema.videos.c["id", "user_id"]).order_by("id")).all()
     for batch in batches(videos, 10_000):
-        vectors = map(reels.packed, blends(real, len(batch), dice))
+        vectors = map(assets.packed, blends(real, len(batch), rng))
         rows = {
-            schema.reels: [
+            schema.assets: [
                 {"id": key, "user_id": user, "created_at": 0, "seconds": [None]} for key, user in batch
             ],
-            schema.keyframes: [{"reel_id": key, "position": 0, "jpeg": jpeg} for key, _ in batch],
+            schema.keyframes: [{"asset_id": key, "position": 0, "jpeg": jpeg} for key, _ in batch],
             schema.vectors: [
-                {"reel_id": key, "space": space.name, "data": next(vectors)} for key, _ in batch
+                {"asset_id": key, "space": space.name, "data": next(vectors)} for key, _ in batch
             ],
         }
         with site.database.write() as connection:
             for table, values in rows.items():
                 connection.execute(insert(table), values)
     with site.database.write() as connection:
-        connection.execute(update(schema.videos).values(reel_id=schema.videos.c.id))
+        connection.execute(update(schema.videos).values(asset_id=schema.videos.c.id))

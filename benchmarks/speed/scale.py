@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from app.arrays import Floats
-from app.batches import batches
 from app.encoders.siglip_files import prepare
-from app.gallery.gallery import Gallery, Pictured
-from app.service.library import media_files
-from app.service.site import open_site
-from app.settings import Settings
-from app.storage import reels
+from app.index.keyframes import KeyframeIndex, VideoVectors
+from app.runtime.arrays import Floats
+from app.runtime.batches import batches
+from app.runtime.settings import Settings
+from app.service.files import media_files
+from app.storage import assets
+from app.storage.site import open_site
 from benchmarks.media_sets import keyframe_vectors
 from benchmarks.speed import generated, requests
 from benchmarks.speed.commands import timed_import, timed_training
@@ -34,15 +34,17 @@ def real_vectors(options: Namespace) -> tuple[Floats, Floats]:
     return np.vstack([each[at] for at in order[QUERIES:]]), np.array([each[at][0] for at in order[:QUERIES]])
 
 
-def recall(what: str, gallery: Gallery, queries: Floats, stored) -> None:
+def recall(what: str, keyframe_index: KeyframeIndex, queries: Floats, stored) -> None:
     """Against a scan of `stored`, which gives each video's id and its one vector."""
-    assert not gallery.lacks_index and gallery._index, "there are too few vectors for an index"
+    assert not keyframe_index.lacks_index and keyframe_index._index, "there are too few vectors for an index"
     ids, cosines = [], []
     for batch in batches(stored, 10_000):
         ids += [video_id for video_id, _ in batch]
         cosines.append(queries @ np.vstack([vector for _, vector in batch]).T)
     exact = [{ids[at] for at in np.argpartition(-one, DEPTH)[:DEPTH]} for one in np.hstack(cosines)]
-    found = [{match.video_id for match in matches[:DEPTH]} for matches in gallery.look(queries, "")[0]]
+    found = [
+        {match.video_id for match in matches[:DEPTH]} for matches in keyframe_index.search(queries, "")[0]
+    ]
     share = np.mean([len(one & other) for one, other in zip(exact, found, strict=True)]) / DEPTH
     row(f"recall@{DEPTH} among {len(ids):,} {what} keyframes, for {len(queries)} real ones", f"{share:.3f}")
 
@@ -81,10 +83,10 @@ def build(options: Namespace, folder: Path, real: Floats) -> None:
 
 def at_scale(options: Namespace) -> None:
     (real, queries), space = real_vectors(options), prepare().space
-    gallery = Gallery(space)
-    gallery.put(Pictured(str(at), "u", True, at, vector[None]) for at, vector in enumerate(real))
-    gallery.update_index()
-    recall("real", gallery, queries, ((str(at), vector) for at, vector in enumerate(real)))
+    keyframe_index = KeyframeIndex(space)
+    keyframe_index.put(VideoVectors(str(at), "u", True, at, vector[None]) for at, vector in enumerate(real))
+    keyframe_index.update_index()
+    recall("real", keyframe_index, queries, ((str(at), vector) for at, vector in enumerate(real)))
 
     if not (folder := options.work / f"scale-{options.scale}").exists():
         build(options, folder, real)
@@ -98,5 +100,5 @@ def at_scale(options: Namespace) -> None:
         wait_for_renewal(folder, began)
         row("peak memory, after a renewal of the snapshots too", peak(server))
     with open_site(Settings(data_dir=folder)) as site, site.database.read() as connection:
-        stored = ((video[0], video[-1]) for video in reels.of_videos(connection, space))
-        recall("generated", Gallery.load(folder / "snapshots" / "gallery", space), queries, stored)
+        stored = ((video[0], video[-1]) for video in assets.of_videos(connection, space))
+        recall("generated", KeyframeIndex.load(folder / "snapshots" / "gallery", space), queries, stored)

@@ -13,17 +13,18 @@ from pathlib import Path
 
 import numpy as np
 
+from app.cache.corpus import CorpusCache
+from app.cache.visual import VisualCache
 from app.encoders.base import unit_rows
 from app.media.decoder import Decoder
 from app.media.keyframe import Keyframe
 from app.records import SuggestionRequest
-from app.service import encoding, looking, suggesting
-from app.service.eyes import Eyes
-from app.service.mirror import Mirror
-from app.service.site import Site, scratch_site
-from app.service.watch import Watch
-from app.settings import Settings
-from app.storage.reels import Reading
+from app.runtime.settings import Settings
+from app.service import suggestions
+from app.service import vectors as vector_service
+from app.service.extraction import ExtractionPipeline
+from app.storage.assets import MediaFeatures
+from app.storage.site import Site, scratch_site
 from benchmarks.speed.baselines import Tuned, usual
 from benchmarks.speed.scenes import covered
 from benchmarks.speed.timing import beside, in_turns, megabytes, row
@@ -70,24 +71,24 @@ def unseen(options: Namespace, number: int, first: int = 0) -> list[Path]:
 class Pipeline:
     """What a warm worker and the API do between a file on disk and its ranked tags."""
 
-    def __init__(self, site: Site, eyes: Eyes) -> None:
-        self.space, self._eyes = encoding.active_space(site), eyes
-        self._mirror, self._watch = Mirror(site), Watch(site)
+    def __init__(self, site: Site, pipeline: ExtractionPipeline) -> None:
+        self.space, self._pipeline = vector_service.active_space(site), pipeline
+        self._corpus_cache, self._watch = CorpusCache(site), VisualCache(site)
 
-    def tags_of(self, reading: Reading) -> list[str]:
-        sighting = looking.sight(self._watch, reading, "u")
-        assert sighting.seconds, "there were no keyframes"
-        ranked = suggesting.rank(self._mirror, SuggestionRequest(user_id="u", limit=25), sighting)
+    def tags_of(self, reading: MediaFeatures) -> list[str]:
+        visual = self._watch.match(reading, "u")
+        assert visual.seconds, "there were no keyframes"
+        ranked = suggestions.rank(self._corpus_cache, SuggestionRequest(user_id="u", limit=25), visual)
         return [entry.tag for entry in ranked]
 
     def __call__(self, video: Path) -> list[str]:
-        return self.tags_of(self._eyes.read([video], self.space))
+        return self.tags_of(self._pipeline.read([video], self.space))
 
 
 @contextmanager
 def in_process() -> Iterator[Pipeline]:
-    with scratch_site(Settings()) as site, Eyes(site) as eyes:
-        yield Pipeline(site, eyes)
+    with scratch_site(Settings()) as site, ExtractionPipeline(site) as pipeline:
+        yield Pipeline(site, pipeline)
 
 
 def curl(server: Server, video: Path, user: str = "u") -> None:
@@ -139,7 +140,7 @@ def reference(options: Namespace) -> None:
 
         def from_even_frames(video: Path) -> list[str]:
             vectors = unit_rows(np.array(tuned(video)))
-            return tags.tags_of(Reading([Keyframe(0, b"")] * len(vectors), tags.space, vectors))
+            return tags.tags_of(MediaFeatures([Keyframe(0, b"")] * len(vectors), tags.space, vectors))
 
         for whose, method in (("reeltag's keyframes", tags), ("`tuned`'s frames", from_even_frames)):
             scenes = [covered(method(video)) for video in videos]

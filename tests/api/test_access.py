@@ -3,12 +3,12 @@
 import pytest
 from fastapi.testclient import TestClient
 
-from app.api import gate
+from app.api import access
 from app.api.application import create_app
+from app.api.keys import Keyring, Role
 from app.errors import InvalidInput, Unauthorized
-from app.service.keys import Keyring, Role
-from app.service.site import open_site
-from app.settings import Settings
+from app.runtime.settings import Settings
+from app.storage.site import open_site
 from tests.calls import suggest, token_for
 from tests.servers import ADMIN
 from tests.stored import travel
@@ -67,7 +67,7 @@ def test_token_stores_nothing_once_its_user_is_erased(api):
 
 
 def test_token_is_held_to_its_rate(site, monkeypatch):
-    monkeypatch.setattr(gate, "TOKEN_REQUESTS_A_MINUTE", 3)
+    monkeypatch.setattr(access, "TOKEN_REQUESTS_A_MINUTE", 3)
     app = create_app(site)
     client, token = TestClient(app), app.state.keyring.token
     replies = [client.get("/tags", headers=bearer(token("eager"))) for _ in range(4)]

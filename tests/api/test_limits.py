@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.api import gate
+from app.api import access
 from app.storage import schema, suggestions, users
 from tests.calls import suggest, token_for
 from tests.stored import count, text_of
@@ -57,7 +57,7 @@ def test_flood_of_unknown_fields_is_refused_as_one_fault(api):
 
 
 def test_token_is_held_to_its_bytes(api):
-    stated = {"Content-Length": str(gate.TOKEN_BYTES_AN_HOUR + 1)}
+    stated = {"Content-Length": str(access.TOKEN_BYTES_AN_HOUR + 1)}
     assert api.post("/suggest", headers=token_for(api, "u") | stated).status_code == 413
 
 
@@ -76,12 +76,12 @@ def test_users_oldest_suggestions_make_room_for_new_ones(api, site, monkeypatch)
     assert [api.get(f"/suggestions/{one}").status_code for one in made] == [404] * 3 + [200] * 3
     assert api.get(f"/suggestions/{others}").is_success
     assert len(text_of(site, schema.suggestions)) < 300_000
-    assert count(site, schema.reels) == 0
+    assert count(site, schema.assets) == 0
 
 
 @pytest.mark.parametrize("way", ["json", "chunks", "form", "multipart"])
 def test_token_that_repeats_refused_text_is_held_back(api, monkeypatch, way):
-    monkeypatch.setattr(gate, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(access, "PAUSE_SECONDS", 0)
     text, token = "x" * 5_000_000, token_for(api, "u")
 
     def send():

@@ -5,9 +5,9 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
 from app.api.application import create_app
-from app.logs import JsonLines
-from app.service import publishing
-from app.service.site import open_site
+from app.runtime.logs import JsonLines
+from app.service import videos
+from app.storage.site import open_site
 from tests.calls import publish, suggest, token_for
 from tests.servers import API_KEY
 
@@ -65,7 +65,7 @@ def test_log_has_the_request_id_and_neither_credentials_nor_names(api, caplog):
 
 def test_fault_is_a_problem_document_whose_id_finds_the_cause(api, caplog, monkeypatch):
     caplog.handler.setFormatter(JsonLines())
-    monkeypatch.setattr(publishing, "page", lambda *_: 1 / 0)
+    monkeypatch.setattr(videos, "page", lambda *_: 1 / 0)
     reply = api.get("/videos", headers={"X-Request-ID": "not {sound}"})
     assert (reply.status_code, reply.headers["content-type"]) == (500, "application/problem+json")
     (entry,) = [entry for entry in logged(caplog) if entry["level"] == "error"]

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from app.categories.pairs import Pair
-from app.classifiers.bank import Classifier
-from app.classifiers.senses import Sense
+from app.classifiers.modalities import Modality
+from app.classifiers.prediction import Classifier
 from app.storage import categories, classifiers, schema, spaces
 from app.storage.spaces import StoredSpace
 from tests.calls import names, suggest
@@ -115,7 +115,7 @@ def test_training_passes_over_a_tag_that_is_too_long_for_an_index(site):
     with site.database.revise() as connection:
         spaces.begin(connection, StoredSpace(SPACE, 0))
         spaces.change_embedded_tags(connection, SPACE, dict.fromkeys(tags, np.ones(4)))
-        fitted = [Classifier(Sense.BOTH, tag, np.ones(5), 0, 0, 1, 1, 0, 0.1, 0.5) for tag in tags]
+        fitted = [Classifier(Modality.BOTH, tag, np.ones(5), 0, 0, 1, 1, 0, 0.1, 0.5) for tag in tags]
         classifiers.save(connection, fitted, SPACE, [])
         categories.replace_pairs(connection, "file", [Pair(tag, "kind", 1, 1) for tag in tags])
     for table in (schema.tag_vectors, schema.classifiers, schema.pairs):

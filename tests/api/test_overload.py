@@ -6,7 +6,7 @@ import shutil
 import httpx
 import pytest
 
-from app.api import gate
+from app.api import access
 from app.storage import jobs
 from tests.calls import names, publish, suggest
 from tests.stored import claim, finish, waiting_uploads
@@ -70,7 +70,7 @@ def test_form_gets_the_other_signals_when_uploads_cannot_be_written(api, site):
 
 
 def test_stalled_senders_fill_the_places_only_for_a_while(api, site, monkeypatch):
-    monkeypatch.setattr(gate, "SILENCE_SECONDS", 1)
+    monkeypatch.setattr(access, "SILENCE_SECONDS", 1)
     publish(api, "v", "a", ["bread"])
 
     async def stalling():

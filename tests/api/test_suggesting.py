@@ -5,7 +5,7 @@ from urllib.parse import quote
 import pytest
 
 from app.fusion.methods import METHODS
-from app.service import suggesting
+from app.service import suggestions
 from tests.calls import names, publish, suggest, token_for
 from tests.servers import ADMIN
 
@@ -132,14 +132,14 @@ def test_tag_taken_before_a_file_was_chosen_counts_as_taken(api):
 
 
 def test_two_patches_at_once_keep_each_others_fields(api, monkeypatch):
-    path, rank = f"/suggestions/{suggest(api, 'u')['id']}", suggesting.rank
+    path, rank = f"/suggestions/{suggest(api, 'u')['id']}", suggestions.rank
 
     def overtaken(*arguments):
-        monkeypatch.setattr(suggesting, "rank", rank)
+        monkeypatch.setattr(suggestions, "rank", rank)
         api.patch(path, json={"title": "Rye"}).raise_for_status()
         return rank(*arguments)
 
-    monkeypatch.setattr(suggesting, "rank", overtaken)
+    monkeypatch.setattr(suggestions, "rank", overtaken)
     api.patch(path, json={"description": "#baking"}).raise_for_status()
     assert sorted(names(api.get(path).json())) == ["Rye", "baking"]
 

@@ -104,7 +104,7 @@ def test_damaged_compressed_table_is_refused(tmp_path):
             sources.table_pairs(path)
 
 
-def test_wordnet_gives_the_commonest_sense_its_hypernyms(tmp_path):
+def test_wordnet_gives_the_commonest_modality_its_hypernyms(tmp_path):
     (tmp_path / "data.noun").write_text(
         "  1 licence\n"
         "01 18 n 01 musician 0 000 | one who plays\n"

@@ -8,7 +8,8 @@ from typer.testing import CliRunner
 
 from app.cli import cli, console
 from app.records import VideoRecord
-from app.service import importing, publishing
+from app.service import imports
+from app.service import videos as video_service
 from app.storage import schema, writing
 from tests.clips import picture
 from tests.servers import free_port, reeltag
@@ -66,7 +67,7 @@ def test_interrupted_import_resumes(run, file, monkeypatch):
 
     path = file(*videos(10))
     with monkeypatch.context() as patch, pytest.raises(OSError, match="interrupted"):
-        patch.setattr(importing, "_BATCH", 4)
+        patch.setattr(imports, "_BATCH", 4)
         patch.setattr(writing, "put", put_until_interrupted)
         run("import", path)
     assert run("import", path).stdout == "Imported: 4 unchanged, 6 created.\n"
@@ -77,12 +78,12 @@ def test_media_is_read_once(run, file, site, tmp_path):
     path = file({"id": "v", "user_id": "u", "tags": ["a"], "media": "still.jpg"})
     assert run("import", path).stdout == "Imported: 1 created, 1 media read.\n"
     assert run("import", path).stdout == "Imported: 1 unchanged.\n"
-    assert publishing.describe(site, "v").media == "ready"
+    assert video_service.describe(site, "v").media == "ready"
 
 
 def test_media_that_vanishes_during_the_import_costs_only_itself(site, tmp_path):
     refused = []
-    job = importing.Import(site, refused.append, lambda _: None)
+    job = imports.Import(site, refused.append, lambda _: None)
     job.add([VideoRecord(id="v", user_id="u", media=tmp_path / "gone.jpg")])
     job.read_media()
     assert job.summary["created"] == 1

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from app.corpus import prefixes, saving
 from app.corpus.corpus import Corpus
-from app.corpus.ids import among, distinct_ids, positions_in, tally
+from app.corpus.ids import distinct_ids, is_in, positions_in, sum_by_id
 from app.corpus.lexicon import Lexicon
 from app.corpus.video import Video
 from app.corpus.view import View
-from app.tags import distinct, fold, unaccented
-from app.text import word_hashes
+from app.language.tags import distinct, fold, unaccented
+from app.language.text import word_hashes
 
 IDS = st.one_of(*(st.lists(st.integers(0, most)) for most in (9, 1 << 40))).map(
     lambda ids: np.array(ids, int)
@@ -26,8 +26,8 @@ BATCHES = st.lists(st.lists(TEXTS).map(lambda tags: list(distinct(tags).values()
 @given(IDS, IDS)
 def test_ids_are_grouped_and_found(ids, others):
     assert distinct_ids(ids).tolist() == sorted(set(ids.tolist()))
-    assert list(zip(*tally(ids), strict=True)) == sorted(Counter(ids.tolist()).items())
-    assert among(ids, others).tolist() == [one in others for one in ids]
+    assert list(zip(*sum_by_id(ids), strict=True)) == sorted(Counter(ids.tolist()).items())
+    assert is_in(ids, others).tolist() == [one in others for one in ids]
 
 
 @given(st.integers(200_000, 200_100))

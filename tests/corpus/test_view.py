@@ -14,8 +14,9 @@ from app.corpus.view import View
 from app.fusion.methods import METHODS
 from app.fusion.model import Model
 from app.fusion.policy import Policy, shown
-from app.signals.query import Form, Query
-from tests.corpora import USERS, corpus_of, query_of, sighting_of, sites
+from app.records import Form
+from app.signals.query import Query
+from tests.corpora import USERS, corpus_of, matches_of, query_of, sites
 
 ME = "u0"
 ANY = (Audience.PUBLIC, Audience.UNSTATED, Audience.OWNER)
@@ -30,7 +31,7 @@ def replies(corpus, videos, **limits):
     query = Query(
         View(corpus, ME, **limits),
         Form("cat and dog in new york", tags=["ski"]),
-        sighting_of([distances], [own]),
+        matches_of([distances], [own]),
     )
     return {
         name: [
@@ -65,11 +66,11 @@ def test_private_videos_change_no_other_users_tags_or_reasons(videos, private):
 
 @few
 @given(sites(ANY), sites(ANY), sites(ANY, "gone"), st.randoms(use_true_random=False))
-def test_order_of_writes_edits_and_deletions_does_not_matter(videos, drafts, gone, dice):
+def test_order_of_writes_edits_and_deletions_does_not_matter(videos, drafts, gone, rng):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(postings, "_SMALL", 30)
         corpus = Corpus(drafts[: len(videos)])
-        for video in dice.sample(videos + gone, len(videos + gone)):
+        for video in rng.sample(videos + gone, len(videos + gone)):
             corpus.put([video])
         corpus.remove(video.id for video in gone)
     assert replies(corpus, videos + gone) == replies(Corpus(videos), videos)
@@ -79,7 +80,7 @@ def test_unstated_video_lends_only_tags_that_three_uploaders_use():
     unstated = {"audience": Audience.UNSTATED}
     uploads = [("a", "common,rare", unstated), ("b", "common,rare", unstated), ("c", "common", unstated)]
     corpus = corpus_of(*uploads, ("d", "rare", {"audience": Audience.OWNER}), follows={"e": ["a"]})
-    query = query_of(corpus, "e", sighting_of([{"v0": 0.1}]))
+    query = query_of(corpus, "e", matches_of([{"v0": 0.1}]))
     for name, method in METHODS.items():
         assert set(method(query, Model()).tags) <= {"common"}, name
     assert METHODS["neighbours"](query, Model()).tags == ["common"]

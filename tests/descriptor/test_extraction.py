@@ -20,8 +20,8 @@ def parts(path, book):
     *_, descriptor = describe([path], book)
     assert descriptor.shape == ((SOUND_SERIES + PICTURE_SERIES) * FIGURES + WORDS,)
     assert np.isfinite(descriptor).all()
-    sound, sight, words = np.split(descriptor, [SOUND_SERIES * FIGURES, -WORDS])
-    return sound.reshape(8, 2, 4, SOUND_SERIES), sight.reshape(8, 2, 4, PICTURE_SERIES), words
+    sound, series, words = np.split(descriptor, [SOUND_SERIES * FIGURES, -WORDS])
+    return sound.reshape(8, 2, 4, SOUND_SERIES), series.reshape(8, 2, 4, PICTURE_SERIES), words
 
 
 def test_haar_figures_of_a_worked_example():
@@ -34,8 +34,10 @@ def test_haar_figures_of_a_worked_example():
 
 @pytest.mark.parametrize("rate", [2, 25])
 def test_cuts_are_counted_in_samples_of_three_tenths_of_a_second(tmp_path, book, rate):
-    _, sight, _ = parts(write_clip(tmp_path / "cuts.mp4", [1, None, 2], seconds_per_scene=4, rate=rate), book)
-    assert sight[0, 0, 0, 1] == pytest.approx(2 / 40, abs=0.005)
+    _, series, _ = parts(
+        write_clip(tmp_path / "cuts.mp4", [1, None, 2], seconds_per_scene=4, rate=rate), book
+    )
+    assert series[0, 0, 0, 1] == pytest.approx(2 / 40, abs=0.005)
 
 
 def test_local_words_tell_scenes_apart(tmp_path, book):
@@ -47,23 +49,23 @@ def test_local_words_tell_scenes_apart(tmp_path, book):
 
 
 def test_sound_alone_fills_the_bin_of_its_pitch(tmp_path, book):
-    sound, sight, words = parts(write_sound(tmp_path / "tone.flac", seconds=2, hertz=1_000), book)
+    sound, series, words = parts(write_sound(tmp_path / "tone.flac", seconds=2, hertz=1_000), book)
     assert sound[0, 0, 0, :32].argmax() == 11  # 1,000 mel, in steps of 2,840 / 33, counted from the first
-    assert not sight.any()
+    assert not series.any()
     assert not words.any()
 
 
 def test_still_picture_has_colours_and_no_change(tmp_path, book):
     (path := tmp_path / "still.jpg").write_bytes(picture(1))
-    sound, sight, _ = parts(path, book)
-    assert sight[0, 0, 0, 2:66].sum() == pytest.approx(1)
+    sound, series, _ = parts(path, book)
+    assert series[0, 0, 0, 2:66].sum() == pytest.approx(1)
     assert not sound.any()
-    assert np.abs(sight[:, 1]).max() < 1e-6
+    assert np.abs(series[:, 1]).max() < 1e-6
 
 
 def test_animated_webp_is_played(tmp_path, book):
-    _, sight, _ = parts(write_animation(tmp_path / "cuts.webp", [1, None, 2], milliseconds=4_100), book)
-    assert sight[0, 0, 0, 1] == pytest.approx(2 / 28, abs=0.005)  # samples up to the last frame's start
+    _, series, _ = parts(write_animation(tmp_path / "cuts.webp", [1, None, 2], milliseconds=4_100), book)
+    assert series[0, 0, 0, 1] == pytest.approx(2 / 28, abs=0.005)  # samples up to the last frame's start
 
 
 def test_face_and_its_skin_are_found():

@@ -6,10 +6,10 @@ from pytest import approx
 from app.evaluation.metrics import Judged, calibration, measure
 from app.evaluation.run import Plan
 from app.fusion.methods import METHODS
-from app.service import evaluating, retraining
+from app.language.tags import fold
+from app.service import evaluations, models
 from app.signals.query import Scored
 from app.storage import changes
-from app.tags import fold
 from tests.calls import names, quiet, suggest
 from tests.clips import picture
 from tests.corpora import tagging_log, write_log
@@ -42,8 +42,8 @@ def test_evaluate_agrees_with_every_method_as_served(site, api, tmp_path):
     assert "Frozen corpus" in page.read_text()
     assert "<polyline" in page.read_text()
 
-    evaluating.import_files(site, [train], quiet)
-    retraining.retrain(site, quiet)
+    evaluations.import_files(site, [train], quiet)
+    models.retrain(site, quiet)
     for method in METHODS:
         offered = [
             names(suggest(api, row["user_id"], title=row["title"], method=method, limit=5)) for row in tested
@@ -61,10 +61,10 @@ def test_replay_sees_neither_the_video_nor_later_ones_and_writes_nothing(site, t
         row | {"user_id": "u", "tags": [f"secret{at // 2}"], "published_at": f"20{10 + at // 2}-01-01"}
         for at, row in enumerate(tagging_log(30))
     ]
-    evaluating.import_files(site, [write_log(tmp_path / "log.jsonl", rows)], quiet)
+    evaluations.import_files(site, [write_log(tmp_path / "log.jsonl", rows)], quiet)
     with site.database.read() as connection:
         before = changes.position(connection)
-    result = evaluating.of_site(site, quiet)
+    result = evaluations.of_site(site, quiet)
     assert "time order" in result.protocol
     assert result.figures["history"]["all"]["coverage"] == 1
     assert {figures["all"]["R@25"] for figures in result.figures.values()} == {0}
@@ -74,9 +74,9 @@ def test_replay_sees_neither_the_video_nor_later_ones_and_writes_nothing(site, t
 
 def test_stop_words_are_dropped_only_when_asked(site, tmp_path):
     rows = [row | {"user_id": "u", "tags": ["wow", "2024", "bread"]} for row in tagging_log(10)]
-    evaluating.import_files(site, [write_log(tmp_path / "log.jsonl", rows)], quiet)
+    evaluations.import_files(site, [write_log(tmp_path / "log.jsonl", rows)], quiet)
     plans = (Plan(["history"], stop_words=dropped) for dropped in (False, True))
-    assert [evaluating.of_site(site, quiet, plan).figures["history"]["all"]["P@5"] for plan in plans] == [
+    assert [evaluations.of_site(site, quiet, plan).figures["history"]["all"]["P@5"] for plan in plans] == [
         0.6,
         0.2,
     ]
@@ -93,7 +93,7 @@ def test_concept_detector_and_its_oracle_are_reported(settings, tmp_path):
         return write_log(tmp_path / name, rows)
 
     plan = Plan(["concept", "oracle-concept"])
-    result = evaluating.of_files(
+    result = evaluations.of_files(
         settings, [log("train.jsonl", range(4))], log("test.jsonl", [4, 5]), quiet, plan
     )
     assert result.figures["concept"]["all"]["concept precision"] == 1

@@ -1,7 +1,7 @@
 import numpy as np
 
 from app.fusion.model import Model, Uploader
-from app.fusion.personal import Experience
+from app.fusion.personal import LeastSquaresSums
 from app.signals.registry import SIGNALS
 
 HISTORY, CHANNEL = list(SIGNALS).index("history"), list(SIGNALS).index("channel")
@@ -10,8 +10,8 @@ HISTORY, CHANNEL = list(SIGNALS).index("history"), list(SIGNALS).index("channel"
 def uploader(uploads, trusts, tags_used=10):
     """Each upload had one candidate from the history and one from channels, and took the trusted one."""
     scores = np.eye(len(SIGNALS))[[HISTORY, CHANNEL]]
-    one = Experience.of_upload(scores, np.array([HISTORY, CHANNEL]) == trusts)
-    return Uploader(traits(tags_used), Experience(uploads, one.products * uploads))
+    one = LeastSquaresSums.of_upload(scores, np.array([HISTORY, CHANNEL]) == trusts)
+    return Uploader(traits(tags_used), LeastSquaresSums(uploads, one.products * uploads))
 
 
 def traits(tags_used):
@@ -19,9 +19,9 @@ def traits(tags_used):
 
 
 def model_of(uploaders):
-    products = sum(known.experience.products for known in uploaders.values())
+    products = sum(known.sums.products for known in uploaders.values())
     return Model(
-        site=Experience(sum(k.experience.uploads for k in uploaders.values()), products), uploaders=uploaders
+        site=LeastSquaresSums(sum(k.sums.uploads for k in uploaders.values()), products), uploaders=uploaders
     )
 
 

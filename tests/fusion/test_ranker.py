@@ -8,17 +8,18 @@ from app.corpus.corpus import Corpus
 from app.corpus.video import Video
 from app.fusion.model import Model
 from app.fusion.policy import Policy, shown
-from app.fusion.ranker import ranker, starter_say
-from app.gallery.sighting import Seen
-from tests.corpora import corpus_of, query_of, scores, sighting_of
+from app.fusion.ranker import ranker, starter_floor
+from app.index.matches import TagMatch
+from tests.corpora import corpus_of, matches_of, query_of, scores
 
 TERMS = [
-    Seen(tag, 0.9 - 0.1 * at, 0) for at, tag in enumerate(["surfing", "beach", "waves", "ocean", "sunset"])
+    TagMatch(tag, 0.9 - 0.1 * at, 0)
+    for at, tag in enumerate(["surfing", "beach", "waves", "ocean", "sunset"])
 ]
 
 
-def ranked(corpus, user="me", sighting=None, **form):
-    return scores(ranker(query_of(corpus, user, sighting, **form), Model()))
+def ranked(corpus, user="me", visual=None, **form):
+    return scores(ranker(query_of(corpus, user, visual, **form), Model()))
 
 
 def top(found, count):
@@ -72,22 +73,22 @@ def test_one_account_cannot_push_a_tag_by_uploading_it_a_thousand_times():
 @pytest.mark.parametrize("tag", ["taylor swift", "idiot", "pig"])
 def test_pictures_alone_put_no_name_or_insult_on_a_stranger(tag):
     corpus = corpus_of(*[(f"u{n}", f"{tag},concert") for n in range(5)])
-    seen = replace(sighting_of([{f"v{n}": 0.05 for n in range(5)}]), site_tags=[Seen(tag, 0.9, 0)])
-    assert list(ranked(corpus, sighting=seen)) == ["concert"]
+    seen = replace(matches_of([{f"v{n}": 0.05 for n in range(5)}]), site_tags=[TagMatch(tag, 0.9, 0)])
+    assert list(ranked(corpus, visual=seen)) == ["concert"]
     assert tag in ranked(corpus, "u0", seen)
-    assert tag in ranked(corpus, sighting=seen, title=f"{tag} live")
+    assert tag in ranked(corpus, visual=seen, title=f"{tag} live")
 
 
 @pytest.mark.parametrize("videos", [0, 10])
 def test_starter_vocabulary_leads_on_a_young_site(videos):
     corpus = corpus_of(*[(f"u{n % 5}", f"music,vlog,topic{n}") for n in range(videos)])
-    seen = replace(sighting_of([{f"v{n}": 0.4 + n / 100 for n in range(videos)}]), terms=TERMS)
-    assert top(ranked(corpus, sighting=seen), 5) == [term.tag for term in TERMS]
+    seen = replace(matches_of([{f"v{n}": 0.4 + n / 100 for n in range(videos)}]), terms=TERMS)
+    assert top(ranked(corpus, visual=seen), 5) == [term.tag for term in TERMS]
 
 
 def test_starter_vocabulary_gives_way_to_the_site_and_to_the_uploaders_language():
     def say(*uploads):
-        return starter_say(query_of(corpus_of(*uploads), "me"))
+        return starter_floor(query_of(corpus_of(*uploads), "me"))
 
     assert say() > say(*[("other", "a")] * 100) > say(*[("other", "a")] * 1_000)
     assert (

@@ -5,9 +5,9 @@ from dataclasses import replace
 from app.fusion.candidates import candidates
 from app.fusion.features import features, with_weighted_sum
 from app.fusion.trees import shipped
-from app.gallery.sighting import Recognised, Seen
+from app.index.matches import Recognised, TagMatch
 from app.signals.registry import DEFAULT_WEIGHTS
-from tests.corpora import corpus_of, query_of, sighting_of
+from tests.corpora import corpus_of, matches_of, query_of
 
 
 def test_every_feature_of_the_shipped_trees_is_produced():
@@ -16,9 +16,9 @@ def test_every_feature_of_the_shipped_trees_is_produced():
         (user, "bread,rye bread,baking,oven,part 3", text) for user in ("me", "me", "a", "b", "c", "d")
     ]
     seen = replace(
-        sighting_of([{"v2": 0.1, "v3": 0.2, "v4": 0.3}], [{"v0": 0.1}]),
-        terms=[Seen("bread", 0.9, 0)],
-        site_tags=[Seen("baking", 0.8, 0)],
+        matches_of([{"v2": 0.1, "v3": 0.2, "v4": 0.3}], [{"v0": 0.1}]),
+        terms=[TagMatch("bread", 0.9, 0)],
+        site_tags=[TagMatch("baking", 0.8, 0)],
         recognised=[Recognised("bread", 0.8, 0.1, True, "pictures", 0)],
     )
     form = text | {"title": "Rye bread part 4", "tags": ["oven"]}

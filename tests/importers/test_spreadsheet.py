@@ -9,7 +9,7 @@ from app.errors import InvalidInput
 from app.importers import tagcell
 from app.importers.source import Options, read
 from app.importers.spreadsheet import guard, unguard, write_csv
-from app.tags import distinct
+from app.language.tags import distinct
 
 AWKWARD = st.text("=+-@'\",;|、#[]{}\\ \t\n1.eé", max_size=8) | st.sampled_from(
     ["NULL", "None", "n/a", "\\N", "[none]", "#N/A", "1.5E+10", "TRUE", "a #b", "['a']"]

@@ -2,7 +2,7 @@ import pytest
 from PIL import Image
 
 from app.errors import TooLarge, UnreadableMedia
-from app.media import pillow, selection
+from app.media import keyframe_selection, pillow
 from app.media.container import MediaFile
 from tests.clips import scene, which_scene, write_animation
 from tests.damage import damaged
@@ -15,7 +15,7 @@ def test_animated_webp_gives_frames_from_all_its_length(keyframes, upload):
 
 
 def test_animation_that_runs_out_of_time_gives_its_first_frame(decoder, upload):
-    found = decoder.run(selection.keyframes, [write_animation(upload, range(16))], 0)
+    found = decoder.run(keyframe_selection.keyframes, [write_animation(upload, range(16))], 0)
     assert [keyframe.seconds for keyframe in found] == [0]
 
 

@@ -3,17 +3,17 @@ from zipfile import ZipFile
 
 import pytest
 
+from app.cache.corpus import CorpusCache
 from app.errors import Conflict, InvalidInput
 from app.records import SuggestionRequest
-from app.service import administering, categories, exporting, publishing, suggesting, uploaders
-from app.service.mirror import Mirror
-from app.service.site import open_site
+from app.service import admin, categories, exports, suggestions, users, videos
 from app.storage import backup, jobs, schema
+from app.storage.site import open_site
 from tests.calls import quiet
 from tests.servers import API_KEY
 from tests.stored import count, give_keyframe, put, rows, upload
 
-CARRIED = ["videos", "reels", "keyframes", "vectors", "spaces", "subscriptions", "feedback", "suggestions"]
+CARRIED = ["videos", "assets", "keyframes", "vectors", "spaces", "subscriptions", "feedback", "suggestions"]
 CARRIED += ["preferences", "tag_lists", "erasures"]
 
 
@@ -24,29 +24,34 @@ def source(settings, tmp_path):
     ) as site:
         put(site, "v", tags=["Bread", "日本"], title="line\nbreak", published_at=1_700_000_000.123456)
         give_keyframe(site, "v", bytes(range(256)))
-        put(site, "w", suggestion_id=suggesting.start(Mirror(site), SuggestionRequest(user_id="u"), None).id)
-        uploaders.subscribe(site, "u", ["other"])
-        uploaders.prefer(site, "u", "pinned", "Mine")
-        administering.replace_tag_list(site, "blocklist", ["spoiler"])
-        publishing.erase(site, "gone")
+        put(
+            site,
+            "w",
+            suggestion_id=suggestions.start(CorpusCache(site), SuggestionRequest(user_id="u"), None).id,
+        )
+        users.subscribe(site, "u", ["other"])
+        users.prefer(site, "u", "pinned", "Mine")
+        admin.replace_tag_list(site, "blocklist", ["spoiler"])
+        videos.erase(site, "gone")
         yield site
 
 
 @pytest.fixture
 def file(source, tmp_path):
-    exporting.export(source, path := tmp_path / "site.zip", quiet)
+    exports.export(source, path := tmp_path / "site.zip", quiet)
     return path
 
 
 def test_backup_carries_everything_into_a_running_site(source, file, either_site):
-    mirror = Mirror(either_site)
-    mirror.latest()
-    assert exporting.restore(either_site, file, quiet).settings == {"platform": "youtube"}
+    corpus_cache = CorpusCache(either_site)
+    corpus_cache.latest()
+    assert exports.restore(either_site, file, quiet).settings == {"platform": "youtube"}
     for table in map(schema.metadata.tables.get, CARRIED):
         assert rows(either_site, table) == rows(source, table) != []
     request = SuggestionRequest(user_id="u")
     assert (
-        suggesting.start(mirror, request, None).tags == suggesting.start(Mirror(source), request, None).tags
+        suggestions.start(corpus_cache, request, None).tags
+        == suggestions.start(CorpusCache(source), request, None).tags
     )
 
 
@@ -61,10 +66,11 @@ def test_backup_is_one_moment_however_the_site_is_written(either_site, tmp_path)
         put(either_site, video_id := f"v{count(either_site, schema.videos)}")
         give_keyframe(either_site, video_id)
 
-    exporting.export(either_site, path := tmp_path / "site.zip", write)
+    exports.export(either_site, path := tmp_path / "site.zip", write)
     with ZipFile(path) as archive:
         sizes = {
-            archive.read(f"{name}.jsonl").count(b"\n") for name in ("videos", "reels", "keyframes", "vectors")
+            archive.read(f"{name}.jsonl").count(b"\n")
+            for name in ("videos", "assets", "keyframes", "vectors")
         }
     assert sizes == {1}
     assert count(either_site, schema.videos) > 10
@@ -73,19 +79,19 @@ def test_backup_is_one_moment_however_the_site_is_written(either_site, tmp_path)
 def test_nothing_waits_for_an_upload_that_the_backup_lacks(source, site, tmp_path):
     with source.database.write() as connection:
         jobs.report_for_work(connection, "worker")
-    running = suggesting.start(Mirror(source), SuggestionRequest(user_id="u"), upload(source))
-    publishing.read_media_later(source, "w", upload(source))
-    exporting.export(source, path := tmp_path / "site.zip", quiet)
-    exporting.restore(site, path, quiet)
-    restored = suggesting.result(Mirror(site), running.id, None)
+    running = suggestions.start(CorpusCache(source), SuggestionRequest(user_id="u"), upload(source))
+    videos.read_media_later(source, "w", upload(source))
+    exports.export(source, path := tmp_path / "site.zip", quiet)
+    exports.restore(site, path, quiet)
+    restored = suggestions.result(CorpusCache(site), running.id, None)
     assert (running.running, restored.running, restored.degraded) == (True, False, ["video"])
-    assert publishing.describe(site, "w").media == "failed"
+    assert videos.describe(site, "w").media == "failed"
 
 
 def test_backup_never_overwrites_a_site(file, site):
     put(site, "mine")
     with pytest.raises(Conflict, match="already holds data"):
-        exporting.restore(site, file, quiet)
+        exports.restore(site, file, quiet)
     assert count(site, schema.videos) == 1
 
 
@@ -93,11 +99,11 @@ def test_backup_never_overwrites_pairs_that_were_loaded(file, site, tmp_path):
     (table := tmp_path / "pairs.csv").write_text("ketch,boats")
     categories.load_pairs(site, table)
     with pytest.raises(Conflict, match="already holds data"):
-        exporting.restore(site, file, quiet)
+        exports.restore(site, file, quiet)
 
 
 def test_dry_run_counts_and_stores_nothing(file, either_site):
-    assert exporting.restore(either_site, file, quiet, dry_run=True).rows["videos"] == 2
+    assert exports.restore(either_site, file, quiet, dry_run=True).rows["videos"] == 2
     assert count(either_site, schema.videos) == 0
 
 
@@ -108,15 +114,15 @@ def test_damaged_backup_is_refused(file, site):
     content[at] ^= 0xFF
     file.write_bytes(content)
     with pytest.raises(InvalidInput, match="damaged"):
-        exporting.restore(site, file, quiet)
-    assert count(site, schema.reels) == 0
+        exports.restore(site, file, quiet)
+    assert count(site, schema.assets) == 0
 
 
 def test_backup_of_a_newer_release_is_refused(site, tmp_path):
     with ZipFile(path := tmp_path / "newer.zip", "w") as archive:
         archive.writestr(backup.MANIFEST, json.dumps({"format": backup.FORMAT, "schema": "9999"}))
     with pytest.raises(InvalidInput, match="release that made it"):
-        exporting.restore(site, path, quiet)
+        exports.restore(site, path, quiet)
 
 
 def test_failed_export_leaves_the_last_backup(source, file):
@@ -125,6 +131,6 @@ def test_failed_export_leaves_the_last_backup(source, file):
 
     before = file.read_bytes()
     with pytest.raises(OSError, match="space"):
-        exporting.export(source, file, fail)
+        exports.export(source, file, fail)
     assert file.read_bytes() == before
     assert not list(file.parent.glob("*.partial"))

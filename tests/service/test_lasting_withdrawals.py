@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from app.records import Subscription, VideoRecord
-from app.service import publishing, uploaders
-from app.service.importing import Import
-from app.storage import reels, schema
+from app.service import users, videos
+from app.service.imports import Import
+from app.storage import assets, schema
 from tests.calls import names, publish, quiet, suggest
 from tests.stored import claim, count, finish, give_keyframe, put, rows, text_of, travel
 
@@ -20,7 +20,7 @@ def in_minutes(minutes):
 
 
 def video(site, video_id="v"):
-    return publishing.describe(site, video_id).video
+    return videos.describe(site, video_id).video
 
 
 def imported(site, *records, visibility=None):
@@ -46,13 +46,13 @@ def test_repeated_import_changes_nothing(either_site, minutes, stated):
         "corrected": {"tags": ["new"]},
         "moved": {"user_id": "heir"},
     }.items():
-        publishing.publish(site, VideoRecord(id=name, **change))
-    publishing.erase(site, "deleted")
-    publishing.erase_user(site, "gone")
-    uploaders.subscribe(site, "u", [])
-    before = [found.video.record() for found in publishing.page(site, None, "", 10)]
+        videos.publish(site, VideoRecord(id=name, **change))
+    videos.erase(site, "deleted")
+    videos.erase_user(site, "gone")
+    users.subscribe(site, "u", [])
+    before = [found.video.record() for found in videos.page(site, None, "", 10)]
     assert imported(site, *file, visibility="public") == {"unchanged": 4, "ignored": 5}
-    assert [found.video.record() for found in publishing.page(site, None, "", 10)] == before
+    assert [found.video.record() for found in videos.page(site, None, "", 10)] == before
     assert count(site, schema.subscriptions) == 0
 
 
@@ -82,7 +82,7 @@ def test_import_leaves_keyframes_that_were_sent(site, tmp_path):
     (path := tmp_path / "still.jpg").touch()
     (job := Import(site, pytest.fail, quiet)).add([row(media=path)])
     job.read_media()
-    assert publishing.keyframe(site, "v", 0) == b"sent"
+    assert videos.keyframe(site, "v", 0) == b"sent"
 
 
 @pytest.mark.parametrize("first", [None, FAR, 0, 600])
@@ -109,7 +109,7 @@ def test_date_in_the_far_future_blocks_no_later_write(site):
 def test_retried_deletion_still_holds_off_a_replay(either_site, minutes):
     put(either_site, "v", updated_at=(stamp := in_minutes(minutes)))
     for _ in range(2):
-        publishing.erase(either_site, "v")
+        videos.erase(either_site, "v")
     assert put(either_site, "v", updated_at=stamp) == "ignored"
 
 
@@ -151,8 +151,8 @@ def test_no_codebook_sees_private_keyframes(site):
         put(site, visibility, visibility=visibility)
         give_keyframe(site, visibility, visibility.encode())
     with site.database.read() as connection:
-        assert [keyframe.jpeg for keyframe in reels.sample_keyframes(connection, 9)] == [b"public"]
-        assert reels.count_keyframes(connection) == 1
+        assert [keyframe.jpeg for keyframe in assets.sample_keyframes(connection, 9)] == [b"public"]
+        assert assets.count_keyframes(connection) == 1
 
 
 @pytest.mark.parametrize("field", ["title", "description", "tags"])

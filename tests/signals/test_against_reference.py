@@ -15,7 +15,7 @@ from app.fusion.model import Model, Uploader
 from app.fusion.thesis import Mix, Rule
 from app.signals.neighbours import personal_transfer_with
 from app.training.grid import trial
-from tests.corpora import USERS, query_of, scores, sighting_of, sites
+from tests.corpora import USERS, matches_of, query_of, scores, sites
 
 ME = "u0"
 
@@ -59,13 +59,13 @@ def concept(videos, site):
 @st.composite
 def situations(draw):
     videos, follows = draw(sites()), draw(st.lists(st.sampled_from(USERS[1:]), unique=True))
-    dice = random.Random(draw(st.integers()))
-    distances = [{video.id: dice.random() for video in videos} for _ in range(dice.randint(1, 3))]
+    rng = random.Random(draw(st.integers()))
+    distances = [{video.id: rng.random() for video in videos} for _ in range(rng.randint(1, 3))]
     site = [dict(sorted(all_.items(), key=lambda pair: pair[1])[:6]) for all_ in distances]
     own = [{video.id: all_[video.id] for video in videos if video.owner == ME} for all_ in distances]
     corpus = Corpus(videos)
     corpus.subscriptions = {ME: follows}
-    return videos, follows, site, own, query_of(corpus, ME, sighting_of(site, own))
+    return videos, follows, site, own, query_of(corpus, ME, matches_of(site, own))
 
 
 @given(situations(), st.integers(0, 4), st.integers(0, 3))
@@ -117,9 +117,9 @@ def test_weighted_sum(situation, weights, by_rank):
 
 @given(st.integers(), st.integers(5, 30))
 def test_similar_users(seed, count):
-    dice = random.Random(seed)
-    mine, *traits = [[dice.random() * 10**power for power in range(5)] for _ in range(count + 1)]
-    mixes = [Mix(*(dice.random() for _ in range(5))) for _ in traits]
+    rng = random.Random(seed)
+    mine, *traits = [[rng.random() * 10**power for power in range(5)] for _ in range(count + 1)]
+    mixes = [Mix(*(rng.random() for _ in range(5))) for _ in traits]
     spreads = [pstdev(column) for column in zip(*traits, strict=True)]
 
     def distance(at):

@@ -1,6 +1,6 @@
 """A reason says what is so."""
 
-from app.gallery.sighting import Seen, Sighting
+from app.index.matches import TagMatch, VisualMatches
 from app.signals.combinations import combinations
 from app.signals.cooccurrence import cooccurrence, related, with_title
 from app.signals.history import history, recent
@@ -42,7 +42,7 @@ def test_file_name_is_not_called_the_title():
 
 def test_only_a_vetted_term_is_said_to_be_in_the_picture():
     corpus = corpus_of(*[(f"u{n}", "taylor swift,guitar,concert") for n in range(3)])
-    lookalike = query_of(corpus, "me", Sighting([0], site_tags=[Seen("taylor swift", 0.9, 0)]))
+    lookalike = query_of(corpus, "me", VisualMatches([0], site_tags=[TagMatch("taylor swift", 0.9, 0)]))
     assert why(with_seen(lookalike), "concert") == "goes with what is in the picture"
-    term = query_of(corpus, "me", Sighting([0], terms=[Seen("guitar", 0.9, 0)]))
+    term = query_of(corpus, "me", VisualMatches([0], terms=[TagMatch("guitar", 0.9, 0)]))
     assert why(with_seen(term), "concert") == "goes with “guitar”, which is in the picture"

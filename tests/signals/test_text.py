@@ -1,9 +1,9 @@
 import pytest
 
+from app.language.tags import fold
+from app.language.text import words
 from app.signals.patterns import patterns
 from app.signals.text import description, headline, title
-from app.tags import fold
-from app.text import words
 from tests.corpora import corpus_of, query_of, scores
 
 EMPTY = corpus_of()

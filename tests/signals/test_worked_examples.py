@@ -7,7 +7,7 @@ from app.fusion.methods import METHODS
 from app.fusion.model import Model, Uploader
 from app.fusion.thesis import Mix, Rule, by_rule, mixed
 from app.signals.neighbours import personal_transfer_with
-from tests.corpora import corpus_of, query_of, scores, sighting_of
+from tests.corpora import corpus_of, matches_of, query_of, scores
 
 SITE = corpus_of(
     ("me", "snow,board", {"concept": "winter"}),
@@ -19,8 +19,8 @@ SITE = corpus_of(
 )
 
 
-def ranked(method, user="me", sighting=None, corpus=SITE):
-    return scores(METHODS[method](query_of(corpus, user, sighting), Model()))
+def ranked(method, user="me", visual=None, corpus=SITE):
+    return scores(METHODS[method](query_of(corpus, user, visual), Model()))
 
 
 def test_global_counts_videos():
@@ -44,30 +44,28 @@ def test_channel_counts_videos_not_authors():
 
 
 def test_neighbours_vote_with_reversed_ranks():
-    seen = sighting_of([{"v2": 0.1, "v4": 0.2, "v3": 0.3}, {"v4": 0.1, "v3": 0.2, "v2": 0.3}])
+    seen = matches_of([{"v2": 0.1, "v4": 0.2, "v3": 0.3}, {"v4": 0.1, "v3": 0.2, "v2": 0.3}])
     # v2 has 3 + 1 votes, v4 2 + 3, v3 1 + 2, of 2 × 6.
-    assert ranked("neighbours", sighting=seen) == approx(
+    assert ranked("neighbours", visual=seen) == approx(
         {"ski": 7 / 12, "cat": 5 / 12, "snow": 4 / 12, "games": 3 / 12}
     )
 
 
 def test_concept_is_won_keyframe_by_keyframe():
     winter = {"v4": 0.1, "v2": 0.2, "v0": 0.3, "v3": 0.4}  # pets 4, winter 3 + 2, sport 1
-    seen = sighting_of([winter, {"v4": 0.1}, winter])
-    assert ranked("concept", sighting=seen) == approx(
-        {"snow": 1, "board": 1 / 3, "games": 1 / 3, "ski": 1 / 3}
-    )
+    seen = matches_of([winter, {"v4": 0.1}, winter])
+    assert ranked("concept", visual=seen) == approx({"snow": 1, "board": 1 / 3, "games": 1 / 3, "ski": 1 / 3})
 
 
 def test_without_concepts_videos_cluster_by_their_leading_tag():
     corpus = corpus_of(("a", "cat,tabby"), ("b", "kitten,cat"), ("c", "dog"))
-    seen = sighting_of([{"v0": 0.1, "v2": 0.2}])
-    assert ranked("concept", sighting=seen, corpus=corpus) == approx({"cat": 1, "tabby": 0.5, "kitten": 0.5})
+    seen = matches_of([{"v0": 0.1, "v2": 0.2}])
+    assert ranked("concept", visual=seen, corpus=corpus) == approx({"cat": 1, "tabby": 0.5, "kitten": 0.5})
 
 
 def test_personalisation_is_the_historys_share_of_the_weight():
     # One own video and two neighbours at 0.5: weights 2 and 1. Ranks give v2 3, v0 2 × 2, v4 1.
-    query = query_of(SITE, "me", sighting_of([{"v2": 0.1, "v4": 0.3}], [{"v0": 0.2}]))
+    query = query_of(SITE, "me", matches_of([{"v2": 0.1, "v4": 0.3}], [{"v0": 0.2}]))
     assert scores(personal_transfer_with(query, 0.5)) == approx(
         {"snow": 7 / 8, "board": 4 / 8, "ski": 3 / 8, "cat": 1 / 8}
     )
@@ -76,7 +74,7 @@ def test_personalisation_is_the_historys_share_of_the_weight():
 
 
 def test_rule_falls_from_history_to_channels_to_neighbours():
-    seen = sighting_of([{"v3": 0.1}])
+    seen = matches_of([{"v3": 0.1}])
     assert ranked("rule", "me", seen) == ranked("history")
     assert ranked("rule", "fan", seen) == {"cat": 1}
     assert ranked("rule", "stranger", seen) == {"ski": 1, "games": 1}

@@ -8,11 +8,12 @@ from pydantic import SecretStr
 from sqlalchemy import event, text
 
 from app.errors import Conflict
-from app.service import exporting, publishing, upkeep
-from app.service.site import open_site
+from app.jobs import cleanup
+from app.service import exports, videos
 from app.storage import schema
 from app.storage.database import Database, Outage
 from app.storage.migrate import migrate
+from app.storage.site import open_site
 from tests.calls import quiet
 from tests.servers import free_port
 from tests.stored import count, give_keyframe, put
@@ -65,9 +66,9 @@ def live_and_erase(site, folder):
     for number in range(8):
         put(site, f"v{number}")
         give_keyframe(site, f"v{number}")
-    exporting.export(site, folder / "backup.zip", quiet)
-    publishing.erase_user(site, "u")
-    upkeep.tidy(site)
+    exports.export(site, folder / "backup.zip", quiet)
+    videos.erase_user(site, "u")
+    cleanup.clean_up(site)
     assert count(site, schema.videos) == 0
 
 

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.service import describing
+from app.service import descriptors
 from app.storage import jobs
 from app.storage.jobs import Job, Queue
 from tests.stored import claim, travel
@@ -16,7 +16,7 @@ def site(either_site):
 def enqueue(site, *ids, user_id=None, queue=Queue.MEDIA):
     with site.database.write() as connection:
         for job_id in ids:
-            jobs.enqueue(connection, Job(job_id, queue, "look", {}, user_id=user_id))
+            jobs.enqueue(connection, Job(job_id, queue, "read", {}, user_id=user_id))
 
 
 def change(site, job, **columns):
@@ -95,7 +95,7 @@ def test_stale_attempt_cannot_end_the_job_that_its_row_has_become(site):
     enqueue(site, "job")
     change(site, stale := claim(site), lease_until=1)
     with site.database.write() as connection:
-        assert describing.follow_up(connection, jobs.claim(connection, Queue.MEDIA))
+        assert descriptors.follow_up(connection, jobs.claim(connection, Queue.MEDIA))
     assert (next_job := claim(site)).attempts == stale.attempts
     assert not change(site, stale, status="failed")
     assert change(site, next_job, status="done")

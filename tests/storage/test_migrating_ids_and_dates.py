@@ -61,7 +61,7 @@ def test_ids_are_composed_and_twins_merged(migrated):
         (COMPOSED, "d"),
     }
     assert migrated.execute(schema.feedback.select()).one()[:2] == (single.id, COMPOSED)
-    assert migrated.execute(schema.reels.select()).one().user_id == COMPOSED
+    assert migrated.execute(schema.assets.select()).one().user_id == COMPOSED
 
 
 def test_import_from_before_the_upgrade_is_still_a_repeat(migrated):

@@ -8,9 +8,9 @@ import pytest
 from botocore.stub import ANY, Stubber
 
 from app.errors import Unavailable
-from app.service.site import open_site
 from app.storage.bucket import Bucket
 from app.storage.database import Outage
+from app.storage.site import open_site
 from tests.servers import free_port
 from tests.stored import travel
 

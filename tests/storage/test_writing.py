@@ -5,7 +5,7 @@ import pytest
 
 from app.errors import NotFound
 from app.records import VideoRecord
-from app.service import publishing
+from app.service import videos
 from app.storage import changes, schema
 from app.storage.changes import Change
 from tests.stored import claim, count, finish, give_keyframe, put, upload, waiting_uploads
@@ -16,14 +16,14 @@ def in_minutes(minutes):
 
 
 def video(site, video_id="v"):
-    return publishing.describe(site, video_id).video
+    return videos.describe(site, video_id).video
 
 
 def test_omitted_fields_are_kept_and_a_repeat_changes_nothing(either_site):
     site = either_site
     assert put(site, "v", tags=["हिन्दी", "c++"], title='"; DROP 🎬') == "created"
     assert put(site, "v", tags=["हिन्दी", "c++"]) == "unchanged"
-    assert publishing.publish(site, VideoRecord(id="v", channel="main")).outcome == "updated"
+    assert videos.publish(site, VideoRecord(id="v", channel="main")).outcome == "updated"
     assert (video(site).tags, video(site).title, video(site).channel) == (
         ["हिन्दी", "c++"],
         '"; DROP 🎬',
@@ -40,7 +40,7 @@ def test_write_older_than_the_stored_state_is_ignored(either_site):
 @pytest.mark.parametrize("minutes", [-1, 5], ids=["in time", "platform's clock ahead"])
 def test_write_that_is_replayed_after_a_deletion_is_ignored(either_site, minutes):
     put(either_site, "v", updated_at=(stamp := in_minutes(minutes)))
-    publishing.erase(either_site, "v")
+    videos.erase(either_site, "v")
     assert put(either_site, "v", updated_at=stamp) == "ignored"
     assert put(either_site, "v", updated_at=in_minutes(10)) == "created"
 
@@ -48,8 +48,8 @@ def test_write_that_is_replayed_after_a_deletion_is_ignored(either_site, minutes
 def test_late_write_brings_back_neither_an_unseen_video_nor_an_erased_user(either_site):
     site, stamp = either_site, in_minutes(-1)
     put(site, "moved", "other", updated_at=in_minutes(-2))
-    publishing.erase(site, "never stored")
-    publishing.erase_user(site, "gone")
+    videos.erase(site, "never stored")
+    videos.erase_user(site, "gone")
     assert put(site, "never stored", updated_at=stamp) == "ignored"
     assert put(site, "theirs", "gone", updated_at=stamp) == "ignored"
     assert put(site, "moved", "gone", updated_at=stamp) == "ignored"
@@ -74,7 +74,7 @@ def test_pages_follow_code_points_on_either_database(either_site):
     ids = ["B", "a", "_", "é", "Z", "10", "9"]
     for video_id in ids:
         put(either_site, video_id)
-    assert [found.video.id for found in publishing.page(either_site, None, "", 10)] == sorted(ids)
+    assert [found.video.id for found in videos.page(either_site, None, "", 10)] == sorted(ids)
 
 
 def test_reader_sees_one_moment(either_site):
@@ -84,21 +84,21 @@ def test_reader_sees_one_moment(either_site):
         assert changes.position(connection) == before
 
 
-def test_replaced_media_leaves_no_reel_and_no_upload(either_site):
+def test_replaced_media_leaves_no_asset_and_no_upload(either_site):
     site = either_site
     put(site, "v")
     give_keyframe(site, "v", b"first")
-    publishing.read_media_later(site, "v", upload(site, b"second"))
-    publishing.read_media_later(site, "v", upload(site, b"third"))
+    videos.read_media_later(site, "v", upload(site, b"second"))
+    videos.read_media_later(site, "v", upload(site, b"third"))
     assert [path.read_bytes() for path in waiting_uploads(site)] == [b"third"]
-    assert publishing.keyframe(site, "v", 0) == b"first"
+    assert videos.keyframe(site, "v", 0) == b"first"
 
     finish(site, claim(site), b"third")
-    assert publishing.keyframe(site, "v", 0) == b"third"
-    assert (count(site, schema.reels), claim(site)) == (1, None)
+    assert videos.keyframe(site, "v", 0) == b"third"
+    assert (count(site, schema.assets), claim(site)) == (1, None)
 
 
 def test_media_for_a_deleted_video_stores_nothing(either_site):
     with pytest.raises(NotFound):
-        publishing.read_media_later(either_site, "missing", upload(either_site))
-    assert count(either_site, schema.reels) == count(either_site, schema.jobs) == 0
+        videos.read_media_later(either_site, "missing", upload(either_site))
+    assert count(either_site, schema.assets) == count(either_site, schema.jobs) == 0

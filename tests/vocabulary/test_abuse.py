@@ -1,6 +1,6 @@
 import pytest
 
-from app.tags import fold
+from app.language.tags import fold
 from app.vocabulary.abuse import is_abusive
 from app.vocabulary.phrase_list import PhraseList
 

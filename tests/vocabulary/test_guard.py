@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from app.tags import fold
+from app.language.tags import fold
 from app.vocabulary.guard import is_harmless, is_term
 from app.vocabulary.wordlist import STARTER_LISTS, read_terms
 

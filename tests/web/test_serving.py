@@ -7,10 +7,11 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from sqlalchemy import update
 
+from app.api.keys import Keyring, Role
 from app.api.pages import DEMO_USER, demo_link
 from app.records import VideoRecord
-from app.service import administering, publishing
-from app.service.keys import Keyring, Role
+from app.service import admin
+from app.service import videos as video_service
 from app.storage import statistics, users
 from app.storage.schema import feedback
 from tests.servers import Server
@@ -53,12 +54,12 @@ def test_acceptance_is_summed_by_utc_day(either_site):
     midnight = today * 86_400
     confirmed = [("a", midnight - 1, 1), ("a", midnight, 2), ("b", midnight + 86_399, 3), ("a", 0, 4)]
     for number, (user, at, taken) in enumerate(confirmed):
-        publishing.publish(either_site, VideoRecord(id=str(number), user_id=user))
+        video_service.publish(either_site, VideoRecord(id=str(number), user_id=user))
         with either_site.database.write() as connection:
             users.record_feedback(connection, str(number), user, list("abcde"), list("abcde")[:taken])
             connection.execute(update(feedback).where(feedback.c.video_id == str(number)).values(at=at))
 
-    overview = administering.overview(either_site)
+    overview = admin.overview(either_site)
     yesterday, day = (date.fromordinal(date(1970, 1, 1).toordinal() + n) for n in (today - 1, today))
     assert overview.acceptance == [(yesterday, 1, 5, 1), (day, 2, 10, 5)]
     assert overview.size == statistics.Size(videos=4, with_keyframes=0, uploaders=2)

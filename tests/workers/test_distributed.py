@@ -58,9 +58,9 @@ def test_jobs_run_without_redis_and_rings_resume_with_it(deployment, redis):
     one, _, worker, _ = deployment
 
     def ring_is_heard():
-        heard = len(worker.logged(message="Ring"))
+        heard = len(worker.logged(message="Notification"))
         suggest(one, "u", {"frames": picture(3)})
-        return len(worker.logged(message="Ring")) > heard
+        return len(worker.logged(message="Notification")) > heard
 
     eventually(ring_is_heard, 30)
     redis.stop()

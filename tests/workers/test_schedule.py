@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from app.service import administering, publishing, retraining, uploaders
-from app.service.evaluating import import_files
-from app.service.mirror import Mirror
+from app.cache.corpus import CorpusCache
+from app.service import admin, models, users, videos
+from app.service.evaluations import import_files
 from app.storage.jobs import Queue
 from tests.corpora import tagging_log, write_log
 from tests.stored import claim, put, travel
@@ -33,18 +33,18 @@ def run_due_jobs(site, meanwhile=lambda: None):
 
 def test_owner_of_a_hidden_video_gets_personal_weights_back(site, tmp_path, monkeypatch):
     def learned_from():
-        return uploaders.profile(Mirror(site), log[0]["user_id"]).weights_basis.own_uploads
+        return users.profile(CorpusCache(site), log[0]["user_id"]).weights_basis.own_uploads
 
     import_files(site, [write_log(tmp_path / "log.jsonl", log := tagging_log(90))], print)
-    retraining.retrain(site, print)
+    models.retrain(site, print)
     put(site, log[0]["id"], log[0]["user_id"], log[0]["tags"], visibility="private")
     assert (learned_from(), run_due_jobs(site)) == (0, [])
 
     travel(monkeypatch, 2 * HOUR)
     assert run_due_jobs(replace(site, settings=site.settings.model_copy(update={"retrain": "off"}))) == []
-    administering.activate(site, 0)
+    admin.activate(site, 0)
     assert run_due_jobs(site) == []
-    administering.activate(site, 1)
+    admin.activate(site, 1)
     assert run_due_jobs(site) == ["retrain"]
     assert learned_from() > 0
     travel(monkeypatch, 2 * HOUR)
@@ -55,12 +55,12 @@ def test_one_purge_settles_all_withdrawals_but_those_that_it_may_have_missed(eit
     site = either_site
     for video_id in "abc":
         put(site, video_id)
-    publishing.erase(site, "a")
+    videos.erase(site, "a")
     travel(monkeypatch, 9 * HOUR)
-    publishing.erase(site, "b")
+    videos.erase(site, "b")
     assert run_due_jobs(site) == []
     travel(monkeypatch, 2 * HOUR)
-    assert run_due_jobs(site, lambda: publishing.erase(site, "c")) == ["purge"]
+    assert run_due_jobs(site, lambda: videos.erase(site, "c")) == ["purge"]
     assert run_due_jobs(site) == []
     travel(monkeypatch, 11 * HOUR)
     assert run_due_jobs(site) == ["purge"]

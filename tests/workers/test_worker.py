@@ -7,8 +7,9 @@ from threading import Event
 import pytest
 from sqlalchemy import update
 
-from app.service import looking, publishing
-from app.service.eyes import Eyes
+from app.jobs import read
+from app.service import videos
+from app.service.extraction import ExtractionPipeline
 from app.storage import jobs, schema
 from app.storage.database import Outage
 from app.storage.jobs import Queue
@@ -25,13 +26,13 @@ def site(either_site):
 
 @pytest.fixture
 def worker(site):
-    with Eyes(site) as eyes:
-        yield Worker(site, eyes)
+    with ExtractionPipeline(site) as pipeline:
+        yield Worker(site, pipeline)
 
 
 def send(site, video_id="v"):
     put(site, video_id)
-    return publishing.read_media_later(site, video_id, upload(site, picture(1)))
+    return videos.read_media_later(site, video_id, upload(site, picture(1)))
 
 
 def end_leases(site):
@@ -40,33 +41,33 @@ def end_leases(site):
 
 
 def raising(error):
-    def look(*_):
+    def run(*_):
         raise error
 
-    return look
+    return run
 
 
 def test_outages_cost_a_job_no_attempt(site, worker, monkeypatch):
     send(site)
     with monkeypatch.context() as patch:
-        patch.setattr(looking, "look", raising(Outage("The store is away.")))
+        patch.setattr(read, "run", raising(Outage("The store is away.")))
         for _ in range(jobs.MOST_ATTEMPTS + 1):
             worker.drain(Queue.MEDIA)
             worker.renew()
             end_leases(site)
     worker.drain(Queue.MEDIA)
-    assert publishing.describe(site, "v").media == "ready"
+    assert videos.describe(site, "v").media == "ready"
     assert [job.attempts for job in rows(site, schema.jobs)] == [1]
 
 
 def test_job_that_keeps_crashing_fails_in_the_end(site, worker, monkeypatch):
     send(site)
-    monkeypatch.setattr(looking, "look", raising(ZeroDivisionError()))
+    monkeypatch.setattr(read, "run", raising(ZeroDivisionError()))
     for _ in range(jobs.MOST_ATTEMPTS):
-        assert publishing.describe(site, "v").media == "pending"
+        assert videos.describe(site, "v").media == "pending"
         worker.drain(Queue.MEDIA)
         end_leases(site)
-    assert (publishing.describe(site, "v").media, waiting_uploads(site)) == ("failed", [])
+    assert (videos.describe(site, "v").media, waiting_uploads(site)) == ("failed", [])
 
 
 def test_file_that_ended_three_workers_is_not_opened_again(site, worker):
@@ -75,7 +76,7 @@ def test_file_that_ended_three_workers_is_not_opened_again(site, worker):
         claim(site)
         end_leases(site)
     worker.drain(Queue.MEDIA)
-    assert "ended its worker 3 times" in publishing.describe(site, "v").media_error
+    assert "ended its worker 3 times" in videos.describe(site, "v").media_error
 
 
 def test_second_attempt_runs_alone(site, worker, monkeypatch):
@@ -83,12 +84,12 @@ def test_second_attempt_runs_alone(site, worker, monkeypatch):
     claim(site)
     send(site, "innocent")
 
-    def look(job, *arguments, look=looking.look):
+    def run(job, *arguments, run=read.run):
         started.append(job.id)
         release.wait()
-        look(job, *arguments)
+        run(job, *arguments)
 
-    monkeypatch.setattr(looking, "look", look)
+    monkeypatch.setattr(read, "run", run)
     with ThreadPoolExecutor(2) as pool:
         try:
             pool.submit(worker.drain, Queue.MEDIA)

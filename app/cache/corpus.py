@@ -1,0 +1,92 @@
+"""What a process that ranks holds in memory."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from sqlalchemy import Connection
+
+from app.cache.replica import Replica
+from app.corpus import saving
+from app.corpus.corpus import Corpus
+from app.corpus.prefixes import Prefixes
+from app.fusion.model import Model
+from app.fusion.policy import Policy
+from app.language.tags import distinct
+from app.runtime.batches import batches
+from app.storage import models, tag_lists, users, videos
+from app.storage.changes import Change, Changed
+from app.vocabulary.phrase_list import PhraseList
+
+
+@dataclass(frozen=True)
+class RankingData:
+    corpus: Corpus
+    model: Model
+    policy: Policy
+    """The operator's rules, to which a request adds the uploader's."""
+
+    def allowed_terms(self, prefix: str) -> Iterator[str]:
+        """Those of the closed vocabulary that begin with a folded prefix, in its order."""
+        terms, prefixes = self._terms
+        return map(terms.__getitem__, prefixes.starting_with(prefix))
+
+    @cached_property
+    def _terms(self) -> tuple[list[str], Prefixes]:
+        prefixes = Prefixes(terms := list(self.policy.closed_vocabulary))
+        prefixes.add(np.arange(len(terms)))
+        return terms, prefixes
+
+
+def load_corpus(connection: Connection) -> Corpus:
+    corpus = Corpus(videos.in_time_order(connection))
+    corpus.subscriptions = users.subscriptions_of(connection)
+    return corpus
+
+
+class CorpusCache(Replica[RankingData]):
+    name = "corpus"
+    imports = keeps_erased = True
+    format = saving.FORMAT
+    kinds = frozenset(
+        [
+            Change.VIDEOS,
+            Change.IMPORT_ENDED,
+            Change.SUBSCRIPTIONS,
+            Change.FORGOTTEN,
+            Change.MODEL,
+            Change.TAG_LISTS,
+        ]
+    )
+
+    def load(self, connection: Connection, snapshot: Path | None) -> RankingData:
+        corpus = saving.load(snapshot) if snapshot else load_corpus(connection)
+        return RankingData(corpus, models.active(connection), self._policy(connection))
+
+    def save(self, state: RankingData, snapshot: Path) -> None:
+        saving.save(state.corpus, snapshot)
+
+    def apply(self, connection: Connection, state: RankingData, changed: Changed) -> RankingData:
+        corpus = state.corpus
+        for batch in batches(changed.get(Change.VIDEOS, set()) | changed.get(Change.IMPORTED, set()), 10_000):
+            stored = list(videos.in_time_order(connection, batch))
+            corpus.remove(batch)
+            corpus.put(stored)
+        for batch in batches(changed.get(Change.SUBSCRIPTIONS, ())):
+            corpus.subscriptions |= dict.fromkeys(batch, ()) | users.subscriptions_of(connection, batch)
+        if Change.MODEL in changed or not changed.get(Change.FORGOTTEN, set()).isdisjoint(
+            state.model.uploaders
+        ):
+            state = replace(state, model=models.active(connection))
+        if Change.TAG_LISTS in changed:
+            state = replace(state, policy=self._policy(connection))
+        return state
+
+    def _policy(self, connection: Connection) -> Policy:
+        return Policy(
+            blocked=PhraseList(distinct(tag_lists.get(connection, "blocklist"))),
+            closed_vocabulary=distinct(tag_lists.get(connection, "closed-vocabulary")),
+            platform=self.site.settings.platform,
+        )

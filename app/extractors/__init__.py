@@ -1,0 +1,1 @@
+"""What is read from an upload: a file for each extractor, and one registry."""

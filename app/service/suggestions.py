@@ -1,0 +1,161 @@
+"""Suggestions: starting one, ranking it, and changing it."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from app.cache.corpus import CorpusCache
+from app.corpus.view import View
+from app.errors import Conflict, InvalidInput, NotFound
+from app.fusion.methods import METHODS
+from app.fusion.policy import Suggested, shown
+from app.index.matches import VisualMatches
+from app.language.tags import fold
+from app.records import SuggestionChange, SuggestionRequest
+from app.service import categories, uploads
+from app.service.uploads import Media
+from app.signals.query import Query
+from app.storage import assets, jobs, suggestions, users, videos, writing
+from app.storage.jobs import Queue
+from app.storage.site import Site, new_id
+from app.storage.suggestions import StoredSuggestion
+
+log = logging.getLogger(__name__)
+
+
+class Suggestion(NamedTuple):
+    id: str
+    tags: list[Suggested]
+    degraded: Sequence[str]
+    running: bool = False
+    categories: Sequence[tuple[str, float]] = ()
+
+
+def _check_method(method: str) -> None:
+    if method not in METHODS:
+        raise InvalidInput(f"There is no such method. Choose one of: {', '.join(METHODS)}.")
+
+
+def rank(corpus_cache: CorpusCache, request: SuggestionRequest, visual: VisualMatches) -> list[Suggested]:
+    """Against the corpus as it stands now, so that what was deleted or hidden since is in no reply."""
+    _check_method(request.method)
+    with corpus_cache.site.database.read() as connection:
+        dismissed, pinned = users.preferences_of(connection, request.user_id)
+    with corpus_cache.site.meter.timing("rank"), corpus_cache.current() as cached:
+        query = Query(View(cached.corpus, request.user_id, without=request.video_id), request.form(), visual)
+        policy = replace(
+            cached.policy,
+            limit=request.limit,
+            min_score=request.min_score,
+            dismissed=frozenset(dismissed),
+            pinned=pinned,
+        )
+        return shown(query, METHODS[request.method](query, cached.model), policy)
+
+
+def _of_stored_video(
+    connection: Connection, request: SuggestionRequest
+) -> tuple[SuggestionRequest, str | None]:
+    """The request with the video's text wherever it has none of its own, and the video's asset."""
+    video = videos.find(connection, [request.video_id or ""]).get(request.video_id or "")
+    if video is None or video.user_id != request.user_id:
+        raise NotFound("This user has no video with that video_id. Store it with PUT /videos/{id} first.")
+    stored = {"title": video.title, "description": video.description, "channel": video.channel}
+    return request.model_copy(
+        update={k: v for k, v in stored.items() if v and not getattr(request, k)}
+    ), video.asset_id
+
+
+def start(corpus_cache: CorpusCache, request: SuggestionRequest, media: Media | None) -> Suggestion:
+    """Without pictures to look at, or a worker or room for them, the suggestion is complete at once."""
+    _check_method(request.method)
+    site, began = corpus_cache.site, media.began if media else time.time()
+    stored = StoredSuggestion(new_id(), request)
+    if media or request.video_id:
+        running = _with_pictures(site, stored, media, began).running
+        return Suggestion(stored.id, [], [], running) if running else result(corpus_cache, stored.id, None)
+    tags = rank(corpus_cache, request, VisualMatches())
+    with site.database.write() as connection:
+        _check_not_erased(connection, request.user_id, began)
+        suggestions.create(connection, stored._replace(shown=[fold(entry.tag) for entry in tags]))
+    return Suggestion(stored.id, tags, [])
+
+
+def _check_not_erased(connection: Connection, user_id: str, began: float) -> None:
+    if writing.erased_since(connection, user_id, began):
+        raise Conflict("The user was erased during this request, so nothing of it was kept.")
+
+
+def _with_pictures(
+    site: Site, stored: StoredSuggestion, media: Media | None, began: float
+) -> StoredSuggestion:
+    """Store a suggestion, and queue the look at its upload or at its stored video."""
+    user_id, refusal = stored.request.user_id, None
+    upload = media and uploads.shared(site, Queue.UPLOADS, media)
+    with site.database.write_alone() as connection:
+        _check_not_erased(connection, user_id, began)
+        request, asset_id = (
+            (stored.request, stored.id) if upload else _of_stored_video(connection, stored.request)
+        )
+        stored = stored._replace(request=request)
+        if asset_id:  # even with no worker now: a confirmed video gets its keyframes later
+            pictures = upload or Media("video_id", [], 0, began)
+            refusal = uploads.admit(site, connection, Queue.UPLOADS, stored.id, user_id, asset_id, pictures)
+            running = not refusal and jobs.live_workers(connection) > 0
+            stored = stored._replace(
+                running=running,
+                degraded=[] if running else [pictures.field],
+                asset_id=None if refusal else asset_id,
+            )
+        if upload and not refusal:
+            assets.create(connection, stored.id, user_id)
+        suggestions.create(connection, stored)
+    if refusal:
+        log.warning("The suggestion does without its pictures. %s", refusal)
+        site.uploads.delete(upload.keys if upload else [])
+    elif asset_id:
+        site.notify(Queue.UPLOADS)
+    return stored
+
+
+def still_running(site: Site, suggestion_ids: Sequence[str]) -> set[str]:
+    with site.database.read() as connection:
+        return suggestions.still_running(connection, suggestion_ids)
+
+
+def _find(connection: Connection, suggestion_id: str, user_id: str | None) -> StoredSuggestion:
+    stored = suggestions.find(connection, suggestion_id)
+    if stored is None or user_id not in (None, stored.request.user_id):
+        raise NotFound(
+            "There is no such suggestion. They last up to seven days; POST /suggest makes a new one."
+        )
+    return stored
+
+
+def result(
+    corpus_cache: CorpusCache, suggestion_id: str, user_id: str | None, change: SuggestionChange | None = None
+) -> Suggestion:
+    """Rank a stored suggestion, with any change. `user_id`, if given, must be its owner."""
+    database = corpus_cache.site.database
+    with database.read() as connection:
+        stored = _find(connection, suggestion_id, user_id)
+    if stored.error:
+        raise stored.error
+    changed = change.model_dump(exclude_unset=True) if change else {}
+    tags = rank(corpus_cache, stored.request.model_copy(update=changed), stored.visual)
+    offered = [fold(entry.tag) for entry in tags]
+    if changed or not set(offered).issubset(stored.shown):
+        with database.write() as connection:
+            suggestions.amend(connection, suggestion_id, changed, offered)
+    placed = list(categories.of_upload(corpus_cache, stored.visual).items())
+    return Suggestion(suggestion_id, tags, stored.degraded, stored.running, placed)
+
+
+def keyframe(site: Site, suggestion_id: str, user_id: str | None, position: int) -> bytes:
+    with site.database.read() as connection:
+        stored = _find(connection, suggestion_id, user_id)
+        return assets.jpeg(connection, stored.asset_id, position)
