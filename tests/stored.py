@@ -6,6 +6,8 @@ import numpy as np
 from sqlalchemy import func, select
 
 from app.encoders.base import Space
+from app.extractors.keyframe_vectors import KeyframeVectors
+from app.extractors.results import Results
 from app.media.keyframe import Keyframe
 from app.records import VideoRecord
 from app.service import videos
@@ -43,7 +45,9 @@ def finish(site, job, jpeg=b"a keyframe"):
             spaces.begin(connection, StoredSpace(SPACE, 0))
             spaces.activate(connection, SPACE)
         assert jobs.change(connection, job, status="done")
-        features = assets.MediaFeatures([Keyframe(1.5, jpeg)], SPACE, np.full((1, 4), 0.5, np.float32))
+        features = assets.MediaFeatures(
+            [Keyframe(1.5, jpeg)], Results([KeyframeVectors.stored(np.full((1, 4), 0.5), SPACE.name)])
+        )
         assets.fill(connection, job.payload["asset"], features)
     site.uploads.delete(job.payload["uploads"])
 

@@ -5,6 +5,8 @@ import numpy as np
 from app.classifiers.modalities import Example, FeatureSet, pooled
 from app.corpus.video import Video
 from app.encoders.base import Space, unit_rows
+from app.extractors.keyframe_vectors import KeyframeVectors
+from app.extractors.results import Results
 from app.media.keyframe import Keyframe
 from app.records import VideoRecord
 from app.storage import assets, spaces, writing
@@ -51,4 +53,7 @@ def fill(site, count=60, **fields):
 
 
 def features(topic, seed=1_000):
-    return MediaFeatures([Keyframe(at, picture(topic)) for at in (0.0, 42.0)], SPACE, vectors(topic, seed))
+    return MediaFeatures(
+        [Keyframe(at, picture(topic)) for at in (0.0, 42.0)],
+        Results([KeyframeVectors.stored(vectors(topic, seed), SPACE.name)]),
+    )

@@ -23,7 +23,7 @@ from redis import RedisError
 from app.runtime.settings import Settings
 from app.runtime.threads import repeat
 from app.storage.database import Outage
-from app.storage.jobs import Queue
+from app.storage.jobs import SERVED_WITH, Queue
 from workers.process import Wakeup, work
 
 log = logging.getLogger(__name__)
@@ -93,6 +93,7 @@ def listen(url: str, wakeups: Mapping[Queue, Wakeup]) -> None:
 
 def run(settings: Settings, queues: Collection[Queue]) -> NoReturn:
     url = settings.redis_url.get_secret_value() if settings.redis_url else None
+    queues = [*queues, *(SERVED_WITH[queue] for queue in queues if queue in SERVED_WITH)]
     wakeups = {queue: threading.Semaphore(0) for queue in queues}
 
     def ready() -> None:

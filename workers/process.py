@@ -3,10 +3,12 @@
 import logging
 import os
 import signal
+import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
+from threading import get_native_id
 from typing import NoReturn, Protocol
 
 from app.cache.replica import spare_from_collection
@@ -24,6 +26,8 @@ GRACE_SECONDS = 8
 """For the uploads in hand when SIGTERM comes. Less than is left of their leases."""
 _NICENESS = 8
 """On a shared machine, a request without media then goes ahead of the videos."""
+_SLOW_NICENESS = 16
+_TEXT_THREADS = 4
 POLL_SECONDS = 1
 """How soon a job is found whose notification was lost."""
 
@@ -40,9 +44,8 @@ def work(
     settings: Settings, wakeups: Mapping[Queue, Wakeup], notify: Notify, ready: Callable[[], None]
 ) -> NoReturn:
     """Serve the queues that have a wake-up, until SIGTERM."""
-    from app.service.extraction import (
-        ExtractionPipeline,  # an API process imports this module, and needs no encoder
-    )
+    # An API process imports this module, and needs no encoder.
+    from app.service.extraction import ExtractionPipeline
     from workers.schedule import start_due_jobs
     from workers.worker import Worker
 
@@ -63,13 +66,17 @@ def work(
             repeat(task, seconds, worker.stopping)
 
         def answer(queue: Queue) -> None:
+            if queue == Queue.SLOW and sys.platform == "linux":  # where each thread has its own priority
+                with suppress(PermissionError):  # it is lower already
+                    os.setpriority(os.PRIO_PROCESS, get_native_id(), _SLOW_NICENESS)
             wakeups[queue].acquire(timeout=POLL_SECONDS)
             worker.drain(queue)
 
+        threads = {Queue.UPLOADS: settings.lanes + 1, Queue.TEXT: _TEXT_THREADS}
         lanes = [
             (queue, repeat(partial(answer, queue), 0, worker.stopping))
             for queue in wakeups
-            for _ in range(settings.lanes + 1 if queue == Queue.UPLOADS else 1)
+            for _ in range(threads.get(queue, 1))
         ]
         ready()
         while not signalled:
@@ -80,7 +87,7 @@ def work(
         for queue, _ in lanes:
             wakeups[queue].release()
         for queue, thread in lanes:
-            if queue != Queue.TRAINING:
+            if queue in (Queue.UPLOADS, Queue.MEDIA):
                 thread.join(max(deadline - time.monotonic(), 0))
         with suppress(Outage):  # then the leases run out
             worker.retire()

@@ -7,16 +7,15 @@ from threading import Event, Lock
 
 from app.cache.visual import VisualCache
 from app.errors import ReeltagError, Unavailable, UnreadableMedia
-from app.jobs import read
+from app.jobs import table
+from app.jobs.context import Context
 from app.runtime.logs import request_id
-from app.runtime.processes import in_short_lived_process
-from app.service import descriptors, vectors
+from app.service import vectors
 from app.service.extraction import ExtractionPipeline
 from app.storage import jobs
 from app.storage.database import Outage
 from app.storage.jobs import Job, Queue
 from app.storage.site import Site, new_id
-from workers.long_jobs import run_long_job
 
 log = logging.getLogger(__name__)
 _PAUSE_AFTER_OUTAGE = 2
@@ -32,10 +31,10 @@ class Worker:
         self.visual_cache = VisualCache(site)
         self._id = new_id()
         self._site = site
-        self._pipeline = pipeline
+        self._context = Context(site, pipeline, self.visual_cache)
         self._takes_uploads = takes_uploads
         self._claiming = Lock()
-        self._held: dict[tuple[str, int], Job] = {}
+        self._held: dict[tuple[str, float, int], Job] = {}
         self._interrupted: list[Job] = []
         pipeline.encoder(vectors.active_space(site))
         self.visual_cache.latest()
@@ -75,13 +74,15 @@ class Worker:
 
     def _has_work(self, queue: Queue) -> bool:
         with self._site.database.read() as connection:
+            if queue == Queue.SLOW and self._takes_uploads and jobs.waiting(connection, Queue.UPLOADS):
+                return False  # forms go first
             return jobs.waiting(connection, queue)
 
     def _claim(self, queue: Queue) -> Job | None:
         with self._site.database.write_alone() as connection:
             job = jobs.claim(connection, queue)
         if job:
-            self._held[job.id, job.attempts] = job
+            self._held[job.id, job.created_at, job.attempts] = job
         return job
 
     def _run(self, job: Job) -> None:
@@ -99,7 +100,7 @@ class Worker:
             if time.time() - job.created_at < _PATIENCE_SECONDS:
                 self._interrupted.append(job)
         finally:
-            self._held.pop((job.id, job.attempts), None)
+            self._held.pop((job.id, job.created_at, job.attempts), None)
         meter.count("jobs", job.queue, outcome)
         facts |= {"outcome": outcome, "seconds": round(time.monotonic() - began, 3)}
         log.info("Job ended", extra={"facts": facts})
@@ -112,22 +113,19 @@ class Worker:
                     f"The job ended its worker {jobs.MOST_ATTEMPTS} times. "
                     "Check the file, and the worker's memory."
                 )
-            if job.kind == "read":
-                read.run(job, self._pipeline, self.visual_cache)
-            elif job.kind == "describe":
-                descriptors.describe_upload(self._site, job, self._pipeline)
-            else:
-                in_short_lived_process(run_long_job, self._site.settings, job)
+            table.run(job, self._context)
             return "done"
         except Outage:
             raise
         except ReeltagError as error:
-            read.give_up(self._site, job, error)
+            table.give_up(self._site, job, error)
             return "failed"
         except BrokenProcessPool:
             log.warning("The process of job %s died; the job runs again when its lease ends", job.id)
         except Exception:
             log.exception("Job %s failed on attempt %d", job.id, job.attempts)
             if job.attempts == jobs.MOST_ATTEMPTS:
-                read.give_up(self._site, job, ReeltagError("The job failed. The worker's log has the cause."))
+                table.give_up(
+                    self._site, job, ReeltagError("The job failed. The worker's log has the cause.")
+                )
         return "crashed"

@@ -13,7 +13,7 @@ from app.api.access import AccessControl
 from app.api.context import BEARER
 from app.api.keys import Keyring
 from app.api.request_log import RequestLog
-from app.api.waiting import Poller
+from app.api.waiting import Pollers
 from app.cache.corpus import CorpusCache
 from app.fusion.trees import shipped
 from app.runtime.threads import repeat
@@ -42,7 +42,7 @@ def create_app(site: Site) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
     )
-    app.state.corpus_cache, app.state.keyring, app.state.poller = corpus_cache, keyring, Poller(site)
+    app.state.corpus_cache, app.state.keyring, app.state.pollers = corpus_cache, keyring, Pollers.of(site)
     for module in (suggestions, videos, users, categories, admin):
         app.include_router(module.router, dependencies=[BEARER])
     app.include_router(metrics.router, dependencies=[BEARER])

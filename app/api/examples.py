@@ -24,6 +24,7 @@ SUGGESTION = {
     "tags": [{"tag": "sourdough", "score": 0.62, "reasons": ["in the picture, seen at 0:42"], "keyframe": 3}],
     "categories": [{"name": "baking", "score": 0.84}],
     "degraded": [],
+    "pending": [],
 }
 PUBLICATION = {"id": "v1", "status": "created", "suggestion": "attached"}
 ACCEPTED = {"id": _ID}

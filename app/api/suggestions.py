@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Path, Request, Response
+from fastapi import APIRouter, Body, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
@@ -10,6 +10,7 @@ from app.api import examples
 from app.api.context import Jpeg, Position, TheCaller, TheCorpusCache, TheSite, check_user
 from app.api.forms import receiving
 from app.api.keys import Caller, Role
+from app.api.waiting import Pollers
 from app.errors import Forbidden, InvalidInput
 from app.fusion.methods import METHODS
 from app.fusion.policy import Suggested
@@ -47,7 +48,8 @@ class SuggestionReply(BaseModel):
     id: str
     tags: list[SuggestedTag]
     categories: list[SuggestedCategory] = Field(description="Those that the picture and sound place it in.")
-    degraded: list[str] = Field(description="Inputs that could not be used.")
+    degraded: list[str] = Field(description="Inputs and extractors that could not be used.")
+    pending: list[str] = Field(description="What still runs. Ask again, with `wait`, for better tags.")
 
 
 _REPLIES = examples.replying(examples.SUGGESTION) | examples.replying(examples.SUGGESTION, 202)
@@ -55,6 +57,8 @@ _REPLIES[202] |= {
     "model": SuggestionReply,
     "description": "The media is being read; these tags do without it.",
 }
+_LONGEST_WAIT = 300
+_WAIT = Query(ge=0, description=f"Seconds to wait, at most {_LONGEST_WAIT}, for something pending to arrive.")
 _EDIT = {"title": "Rye bread", "tags": ["sourdough"]}
 
 
@@ -74,7 +78,13 @@ def _reply(suggestion: Suggestion, response: Response, root: str = "../") -> Sug
         response.headers["Location"] = f"{root}suggestions/{suggestion.id}"
     tags = [SuggestedTag.of(entry) for entry in suggestion.tags]
     placed = [SuggestedCategory(name=name, score=round(score, 6)) for name, score in suggestion.categories]
-    return SuggestionReply(id=suggestion.id, tags=tags, categories=placed, degraded=list(suggestion.degraded))
+    return SuggestionReply(
+        id=suggestion.id,
+        tags=tags,
+        categories=placed,
+        degraded=list(suggestion.degraded),
+        pending=list(suggestion.pending),
+    )
 
 
 def _check_method(caller: Caller, change: SuggestionChange) -> None:
@@ -102,17 +112,30 @@ async def suggest(
             raise InvalidInput("Send media, or the `video_id` of a stored video, but not both.")
         suggestion = await run_in_threadpool(suggestions.start, corpus_cache, asked, media)
     if suggestion.running:
-        await request.app.state.poller.wait_for(suggestion.id)
+        await request.app.state.pollers.first_reply.wait(
+            suggestion.id, suggestion.pending, corpus_cache.site.settings.wait_seconds
+        )
         suggestion = await run_in_threadpool(suggestions.result, corpus_cache, suggestion.id, caller.user_id)
     return _reply(suggestion, response, root="./")
 
 
 @router.get("/suggestions/{id:text}", responses=_REPLIES)
-def get_suggestion(
-    id: SuggestionId, response: Response, corpus_cache: TheCorpusCache, caller: TheCaller
+async def get_suggestion(
+    id: SuggestionId,
+    request: Request,
+    response: Response,
+    corpus_cache: TheCorpusCache,
+    caller: TheCaller,
+    wait: Annotated[float, _WAIT] = 0,
 ) -> SuggestionReply:
     """The result, ranked against the site as it is now."""
-    return _reply(suggestions.result(corpus_cache, id, caller.user_id), response)
+    suggestion = await run_in_threadpool(suggestions.result, corpus_cache, id, caller.user_id)
+    if wait and suggestion.pending:
+        pollers: Pollers = request.app.state.pollers
+        poller = pollers.first_reply if suggestion.running else pollers.slow
+        await poller.wait(id, suggestion.pending, min(wait, _LONGEST_WAIT))
+        suggestion = await run_in_threadpool(suggestions.result, corpus_cache, id, caller.user_id)
+    return _reply(suggestion, response)
 
 
 @router.patch("/suggestions/{id:text}", responses=_REPLIES)

@@ -11,7 +11,7 @@ from app.api.keys import Keyring
 from app.errors import InvalidInput
 from app.language.tags import fold
 from app.records import MAX_SUBSCRIPTIONS, Id, Record, Tag
-from app.service import users, videos
+from app.service import tags, users, videos
 from app.service.users import Profile
 from app.storage.users import Preference
 
@@ -57,7 +57,7 @@ def complete_tags(
 ) -> Completions:
     """Autocomplete, the user's own tags first, forgiving case and accents."""
     user_id = check_user(caller, user_id or caller.user_id or "")
-    return Completions(tags=users.complete(corpus_cache, user_id, prefix, limit))
+    return Completions(tags=tags.complete(corpus_cache, user_id, prefix, limit))
 
 
 @router.get("/users/{user_id:text}/profile", responses=examples.replying(examples.PROFILE))

@@ -11,6 +11,9 @@ from app.cache.classifiers import ClassifierCache
 from app.cache.replica import Replica
 from app.classifiers.modalities import FeatureSet
 from app.encoders.base import SIGLIP, Space
+from app.extractors.descriptor import Descriptor
+from app.extractors.keyframe_vectors import KeyframeVectors
+from app.extractors.sound import Sound
 from app.index.keyframes import KeyframeIndex
 from app.index.matches import VisualMatches
 from app.runtime.batches import batches
@@ -53,18 +56,18 @@ class VisualCache(Replica[VisualMatcher | None]):
         space, recogniser = self._classifiers.latest()
         return recogniser.add_to(
             self._search(features, user_id, without),
-            features.vectors if features.space == space else None,
-            FeatureSet(sound=features.sound, descriptor=features.descriptor),
+            features.results.get(KeyframeVectors, space.name) if space else None,
+            FeatureSet(sound=features.results.get(Sound), descriptor=features.results.get(Descriptor)),
             user_id if without else None,
         )
 
     def _search(self, features: MediaFeatures, user_id: str, without: str | None) -> VisualMatches:
         matcher = self.latest()
-        if matcher is None or features.vectors is None or features.space != matcher.space:
+        if matcher is None or (vectors := features.results.get(KeyframeVectors, matcher.space.name)) is None:
             return VisualMatches()
         seconds = [keyframe.seconds for keyframe in features.keyframes]
         with self.site.meter.timing("search"):
-            return matcher.match(seconds, features.vectors, user_id, without)
+            return matcher.match(seconds, vectors, user_id, without)
 
     def load(self, connection: Connection, snapshot: Path | None) -> VisualMatcher | None:
         return load_matcher(connection, self.site.settings, snapshot)

@@ -118,8 +118,7 @@ def summary(excerpts: Sequence[Floats]) -> Floats:
         np.log(np.quantile(change(loudness, 2), [0.5, 0.9, 0.99]) + _UNHEARD),
         _rhythm(np.sqrt(octaves)).ravel(),
     ]
-    # Rounded as the database rounds it, so that a stored video is heard exactly like its upload.
-    return np.concatenate(parts).astype(np.float16).astype(np.float32)
+    return np.concatenate(parts).astype(np.float32)
 
 
 def _rhythm(curves: Floats) -> Floats:

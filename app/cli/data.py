@@ -64,6 +64,7 @@ def import_(
             job.add(read(source, options))
         job.read_media()
         job.finish_encoding()
+        job.extract_slowly()
     counts = ", ".join(f"{count:,} {what}" for what, count in job.summary.items() if count)
     print(f"{'Dry run' if dry_run else 'Imported'}: {counts or 'nothing'}.")
     if job.summary["refused"]:

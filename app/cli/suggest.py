@@ -52,14 +52,13 @@ def suggest(
             else:
                 yield result
 
-    results = readable(file_service.tag_files(settings, paths, request))
-    if output:
-        with console.showing_progress() as progress:
+    with console.showing_progress() as progress:
+        results = readable(file_service.tag_files(settings, paths, request, progress))
+        if output:
             file_service.write_review(
                 output, results, user, lambda done: progress(f"Tagging: {done:,} of {len(paths):,}")
             )
-    else:
-        for result in results:
+        for result in () if output else results:
             print(_as_json(result) if as_json else _as_text(result), flush=True)
     if failed:
         raise Exit(1)
@@ -81,5 +80,5 @@ def _as_text(result: Tagged) -> str:
         f"  {tag:{width}}  {score:.2f}  {'; '.join(reason.text for reason in reasons)}"
         for tag, score, reasons in result.tags
     ]
-    notes = ["  (no pictures could be used)"] if result.degraded else []
+    notes = [f"  (no {'pictures' if name == 'video' else name} could be used)" for name in result.degraded]
     return "\n".join([str(result.path), *(lines or ["  no tags"]), *notes])

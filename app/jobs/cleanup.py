@@ -8,13 +8,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from app.storage import assets, changes, erasures, jobs, suggestions
+from app.storage import assets, changes, erasures, jobs, retention, suggestions
 from app.storage.migrate import COPY_SUFFIX
 from app.storage.site import Site
 
 INTERVAL_SECONDS = 600
 _KEPT_FILES = {
-    f"*{COPY_SUFFIX}": changes.KEPT_SECONDS,  # it holds whatever has been erased since
+    f"*{COPY_SUFFIX}": retention.PERSONAL_SECONDS,  # it holds whatever has been erased since
     "vocabulary-*.npz": 30 * 86_400,
 }
 
@@ -61,7 +61,7 @@ def _holding_downloads(site: Site, wait: float) -> Iterator[Path]:
     folder = site.settings.data_dir / "downloads"
     with FileLock(folder.with_suffix(".lock"), timeout=wait):
         for path in folder.glob("*"):
-            if _is_older(path, changes.KEPT_SECONDS):  # it may be of someone who has been erased since
+            if _is_older(path, retention.PERSONAL_SECONDS):  # it may be of someone who has been erased since
                 path.unlink()
         yield folder
 

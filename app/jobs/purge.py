@@ -20,6 +20,7 @@ from app.runtime.progress import Progress
 from app.service.categories import current
 from app.signals.classifiers import holds, still_used
 from app.storage import categories, classifiers, models, spaces, suggestions, users
+from app.storage.jobs import Job
 from app.storage.site import Site
 from app.storage.suggestions import StoredSuggestion
 
@@ -32,6 +33,10 @@ class _Passing(CorpusCache):
 
     name = "purge"
     saved = False
+
+
+def run(site: Site, job: Job, progress: Progress) -> None:
+    purge(site, progress)
 
 
 def purge(site: Site, progress: Progress) -> None:

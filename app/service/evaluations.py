@@ -44,6 +44,7 @@ def import_files(
     for path in paths:
         job.add(rows(path))
     job.read_media()
+    job.extract_slowly(awaited_only=True)
     return list(video_ids)
 
 

@@ -5,6 +5,7 @@ import mimetypes
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +13,17 @@ from typing import NamedTuple
 from app.cache.corpus import CorpusCache
 from app.cache.visual import VisualCache
 from app.errors import InvalidInput, TooLarge
+from app.extractors import registry
+from app.extractors.inputs import Inputs
+from app.extractors.results import Results
 from app.fusion.policy import Suggested
 from app.importers import spreadsheet, tagcell
 from app.records import SuggestionRequest
+from app.runtime.progress import Progress
 from app.runtime.settings import Settings
 from app.service import suggestions, vectors
 from app.service.extraction import ExtractionPipeline
+from app.storage import videos
 from app.storage.site import has_site, open_site, scratch_site
 
 _UNLISTED_SUFFIXES = {
@@ -62,22 +68,37 @@ def media_files(named: Sequence[Path]) -> list[Path]:
     return found
 
 
-def tag_files(settings: Settings, paths: Sequence[Path], request: SuggestionRequest) -> Iterator[Tagged]:
+def tag_files(
+    settings: Settings, paths: Sequence[Path], request: SuggestionRequest, progress: Progress = lambda _: None
+) -> Iterator[Tagged]:
     """With the site's knowledge if there is a site, and else with the starter vocabulary alone."""
     with (
         (open_site if has_site(settings) else scratch_site)(settings) as site,
         ExtractionPipeline(site) as pipeline,
     ):
         space, corpus_cache, visual_cache = vectors.active_space(site), CorpusCache(site), VisualCache(site)
+        slow = [*registry.enabled(settings, slow=True), *registry.enabled(settings, reads_form=True)]
+        with site.database.read() as connection:
+            recent_tags = videos.recent_tags(connection, request.user_id, None)
 
         def tag(path: Path) -> Tagged:
+            asked = request.model_copy(update={"filename": os.fsencode(path.name).decode(errors="replace")})
             try:
-                visual = visual_cache.match(pipeline.read([path], space), request.user_id)
+                features = pipeline.read([path], space, form := asked.form())
             except (InvalidInput, TooLarge) as error:
                 return Tagged(path, error=str(error))
-            name = os.fsencode(path.name).decode(errors="replace")
-            tags = suggestions.rank(corpus_cache, request.model_copy(update={"filename": name}), visual)
-            return Tagged(path, tags, ["video"] if visual.is_empty else [])
+            visual, results = visual_cache.match(features, request.user_id), features.results
+            degraded = [*["video"] * visual.is_empty, *features.failed]
+            inputs = Inputs(
+                form, results, [path], keyframes=features.keyframes, visual=visual, recent_tags=recent_tags
+            )
+            for extractor in slow:
+                if extractor.awaited and extractor.wants(form, results):
+                    progress(f"Extracting {extractor.name} from {asked.filename}")
+                    [(name, found)] = pipeline.run_slowly([extractor], replace(inputs, results=results))
+                    results = Results(filter(None, [*results, found]))
+                    degraded += [] if found else [name]
+            return Tagged(path, suggestions.rank(corpus_cache, asked, visual, results), degraded)
 
         pool = ThreadPoolExecutor(settings.lanes)
         try:

@@ -118,11 +118,15 @@ class Import:
     def finish_encoding(self) -> None:
         """Visual words need their codebook, which is learned from the keyframes that have just come in."""
         if self._media and not self.dry_run:
-            from app.service import descriptors, vectors
+            from app.service import vectors
 
             vectors.align(self.site, self.progress)
-            if self.site.settings.descriptor:
-                descriptors.describe_files(self.site, self._media, self.progress)
+
+    def extract_slowly(self, awaited_only: bool = False) -> None:
+        if self._media and not self.dry_run:
+            from app.service import slow_files
+
+            slow_files.extract(self.site, self._media, self.progress, awaited_only)
 
     def _store(self, batch: list[tuple[str, Path, str]], extracted: list[MediaFeatures | None]) -> None:
         with self.site.database.revise() as connection:

@@ -10,10 +10,12 @@ from sqlalchemy import Connection
 from app.cache.corpus import load_corpus
 from app.cache.visual import load_matcher
 from app.errors import Conflict
+from app.extractors.keyframe_vectors import KeyframeVectors
+from app.extractors.sound import Sound
 from app.runtime.progress import Progress
 from app.service import classifiers as classifier_service
 from app.service import vectors as vector_service
-from app.storage import assets, changes, classifiers, jobs, models, users, videos
+from app.storage import assets, changes, classifiers, extractions, jobs, models, users, videos
 from app.storage.changes import Change
 from app.storage.jobs import Job
 from app.storage.site import Site
@@ -31,13 +33,10 @@ def uploads_of(connection: Connection, dataset: Dataset, video_ids: Sequence[str
     uploads = []
     for video in filter(None, map(stored.get, video_ids)):
         asset = found.get(video.asset_id or "")
-        vectors = (
-            assets.vectors_of(connection, asset.id, dataset.matcher.space)
-            if asset and dataset.matcher
-            else None
-        )
-        sound = classifiers.summaries_of(connection, asset.id).sound if asset else None
-        uploads.append(Upload(video.as_video(), (asset and asset.seconds) or (), vectors, sound))
+        results = extractions.load(connection, video.asset_id, video=video.id)
+        vectors = results.get(KeyframeVectors, dataset.matcher.space.name) if dataset.matcher else None
+        seconds = (asset and asset.seconds) or ()
+        uploads.append(Upload(video.as_video(), seconds, vectors, results.get(Sound), results))
     return uploads
 
 

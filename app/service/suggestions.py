@@ -11,20 +11,25 @@ from sqlalchemy import Connection
 from app.cache.corpus import CorpusCache
 from app.corpus.view import View
 from app.errors import Conflict, InvalidInput, NotFound
+from app.extractors import registry
+from app.extractors.results import Results
 from app.fusion.methods import METHODS
 from app.fusion.policy import Suggested, shown
 from app.index.matches import VisualMatches
 from app.language.tags import fold
 from app.records import SuggestionChange, SuggestionRequest
-from app.service import categories, uploads
+from app.service import categories, pending, uploads
 from app.service.uploads import Media
 from app.signals.query import Query
-from app.storage import assets, jobs, suggestions, users, videos, writing
+from app.storage import assets, extractions, jobs, suggestions, users, videos, writing
 from app.storage.jobs import Queue
 from app.storage.site import Site, new_id
 from app.storage.suggestions import StoredSuggestion
 
 log = logging.getLogger(__name__)
+_NO_RESULTS = Results()
+RUNNING = "video"
+"""What is pending until the upload's keyframes have been read."""
 
 
 class Suggestion(NamedTuple):
@@ -33,6 +38,7 @@ class Suggestion(NamedTuple):
     degraded: Sequence[str]
     running: bool = False
     categories: Sequence[tuple[str, float]] = ()
+    pending: Sequence[str] = ()
 
 
 def _check_method(method: str) -> None:
@@ -40,13 +46,20 @@ def _check_method(method: str) -> None:
         raise InvalidInput(f"There is no such method. Choose one of: {', '.join(METHODS)}.")
 
 
-def rank(corpus_cache: CorpusCache, request: SuggestionRequest, visual: VisualMatches) -> list[Suggested]:
+def rank(
+    corpus_cache: CorpusCache,
+    request: SuggestionRequest,
+    visual: VisualMatches,
+    results: Results = _NO_RESULTS,
+) -> list[Suggested]:
     """Against the corpus as it stands now, so that what was deleted or hidden since is in no reply."""
     _check_method(request.method)
     with corpus_cache.site.database.read() as connection:
         dismissed, pinned = users.preferences_of(connection, request.user_id)
     with corpus_cache.site.meter.timing("rank"), corpus_cache.current() as cached:
-        query = Query(View(cached.corpus, request.user_id, without=request.video_id), request.form(), visual)
+        query = Query(
+            View(cached.corpus, request.user_id, without=request.video_id), request.form(), visual, results
+        )
         policy = replace(
             cached.policy,
             limit=request.limit,
@@ -77,12 +90,21 @@ def start(corpus_cache: CorpusCache, request: SuggestionRequest, media: Media | 
     stored = StoredSuggestion(new_id(), request)
     if media or request.video_id:
         running = _with_pictures(site, stored, media, began).running
-        return Suggestion(stored.id, [], [], running) if running else result(corpus_cache, stored.id, None)
+        return (
+            Suggestion(stored.id, [], [], running, pending=[RUNNING])
+            if running
+            else result(corpus_cache, stored.id, None)
+        )
     tags = rank(corpus_cache, request, VisualMatches())
     with site.database.write() as connection:
         _check_not_erased(connection, request.user_id, began)
         suggestions.create(connection, stored._replace(shown=[fold(entry.tag) for entry in tags]))
-    return Suggestion(stored.id, tags, [])
+        is_queued = pending.queue_form(site, connection, stored.id)
+        has_slow_work = registry.enabled(site.settings, reads_form=True)
+        slow = pending.status(connection, stored.id, None) if has_slow_work else pending.Status()
+    if is_queued:
+        site.notify(Queue.TEXT)
+    return Suggestion(stored.id, tags, slow.degraded, pending=slow.pending)
 
 
 def _check_not_erased(connection: Connection, user_id: str, began: float) -> None:
@@ -93,7 +115,7 @@ def _check_not_erased(connection: Connection, user_id: str, began: float) -> Non
 def _with_pictures(
     site: Site, stored: StoredSuggestion, media: Media | None, began: float
 ) -> StoredSuggestion:
-    """Store a suggestion, and queue the look at its upload or at its stored video."""
+    """Store a suggestion, and queue the reading of its upload or of its stored video."""
     user_id, refusal = stored.request.user_id, None
     upload = media and uploads.shared(site, Queue.UPLOADS, media)
     with site.database.write_alone() as connection:
@@ -114,6 +136,7 @@ def _with_pictures(
         if upload and not refusal:
             assets.create(connection, stored.id, user_id)
         suggestions.create(connection, stored)
+        pending.queue_form(site, connection, stored.id)
     if refusal:
         log.warning("The suggestion does without its pictures. %s", refusal)
         site.uploads.delete(upload.keys if upload else [])
@@ -122,9 +145,15 @@ def _with_pictures(
     return stored
 
 
-def still_running(site: Site, suggestion_ids: Sequence[str]) -> set[str]:
+def still_running(site: Site, suggestion_ids: Sequence[str]) -> dict[str, Sequence[str]]:
     with site.database.read() as connection:
-        return suggestions.still_running(connection, suggestion_ids)
+        return dict.fromkeys(suggestions.still_running(connection, suggestion_ids), (RUNNING,))
+
+
+def still_pending(site: Site, suggestion_ids: Sequence[str]) -> dict[str, Sequence[str]]:
+    with site.database.read() as connection:
+        found = suggestions.assets_of(connection, suggestion_ids)
+        return {key: pending.status(connection, key, asset_id).pending for key, asset_id in found.items()}
 
 
 def _find(connection: Connection, suggestion_id: str, user_id: str | None) -> StoredSuggestion:
@@ -140,19 +169,34 @@ def result(
     corpus_cache: CorpusCache, suggestion_id: str, user_id: str | None, change: SuggestionChange | None = None
 ) -> Suggestion:
     """Rank a stored suggestion, with any change. `user_id`, if given, must be its owner."""
-    database = corpus_cache.site.database
-    with database.read() as connection:
+    site = corpus_cache.site
+    with site.database.read() as connection:
         stored = _find(connection, suggestion_id, user_id)
+        results = extractions.load(connection, stored.asset_id, suggestion_id)
+        slow = pending.status(connection, suggestion_id, stored.asset_id)
     if stored.error:
         raise stored.error
     changed = change.model_dump(exclude_unset=True) if change else {}
-    tags = rank(corpus_cache, stored.request.model_copy(update=changed), stored.visual)
+    tags = rank(corpus_cache, stored.request.model_copy(update=changed), stored.visual, results)
     offered = [fold(entry.tag) for entry in tags]
     if changed or not set(offered).issubset(stored.shown):
-        with database.write() as connection:
+        with site.database.write() as connection:
             suggestions.amend(connection, suggestion_id, changed, offered)
+            if changed and registry.enabled(site.settings, reads_form=True):
+                pending.queue_form(site, connection, suggestion_id, pending.TYPING_SECONDS)
+                now = pending.status(connection, suggestion_id, stored.asset_id)
+                # What arrived during the ranking is not in these tags, so it stays pending.
+                arrived = [name for name in slow.pending if name not in (*now.pending, *now.degraded)]
+                slow = now._replace(pending=[*arrived, *now.pending])
     placed = list(categories.of_upload(corpus_cache, stored.visual).items())
-    return Suggestion(suggestion_id, tags, stored.degraded, stored.running, placed)
+    return Suggestion(
+        suggestion_id,
+        tags,
+        [*stored.degraded, *slow.degraded],
+        stored.running,
+        placed,
+        [RUNNING] if stored.running else slow.pending,
+    )
 
 
 def keyframe(site: Site, suggestion_id: str, user_id: str | None, position: int) -> bytes:

@@ -80,4 +80,8 @@ def admit(
         "request": request_id.get(),
     }
     jobs.enqueue(connection, Job(job_id, queue, "read", payload, bytes=media.bytes, user_id=user_id))
+    if media.bytes:
+        site.uploads.delete(
+            jobs.drop_slow(connection, site.settings.max_waiting_bytes - jobs.backlog(connection).bytes)
+        )
     return None

@@ -1,22 +1,22 @@
-"""One user's profile, autocomplete, preferences, data and erasure."""
+"""One user's profile, preferences and data."""
 
 from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import dataclass
 from typing import Any
+
+from pydantic_core import from_json
 
 from app.cache.corpus import CorpusCache
 from app.corpus.view import View
 from app.errors import InvalidInput, TooLarge
-from app.fusion.others_tags import may_complete
+from app.extractors.results import Extraction
 from app.fusion.similar_users import standing_traits
 from app.language.tags import distinct, fold
-from app.records import Form
 from app.signals.history import recent
 from app.signals.query import Query
 from app.signals.registry import SIGNALS
-from app.storage import assets, suggestions, users, videos
+from app.storage import assets, extractions, suggestions, users, videos
 from app.storage.site import Site
 from app.storage.users import Preference
 
@@ -53,7 +53,7 @@ class Profile:
     acceptance_rate: float | None
 
 
-def _spelled(view: View, tags: Sequence[str]) -> list[str]:
+def spelled(view: View, tags: Sequence[str]) -> list[str]:
     return [spelling or tag for tag, spelling in zip(tags, view.spelled(tags), strict=True)]
 
 
@@ -66,9 +66,7 @@ def profile(corpus_cache: CorpusCache, user_id: str) -> Profile:
         query = Query(view)
         tags, uses, _ = view.own_tags
         best = view.own_tags.best(20)
-        top = zip(
-            _spelled(view, view.lexicon.names(tags[best])), uses[best].astype(int).tolist(), strict=True
-        )
+        top = zip(spelled(view, view.lexicon.names(tags[best])), uses[best].astype(int).tolist(), strict=True)
         weights = cached.model.weights(user_id, standing_traits(query))
         own, similar, site = (
             dict(zip(SIGNALS, values.round(4).tolist(), strict=True)) for values in weights[:3]
@@ -77,7 +75,7 @@ def profile(corpus_cache: CorpusCache, user_id: str) -> Profile:
             user_id,
             len(view.own),
             [Counted(*entry) for entry in top],
-            _spelled(view, recent(query).tags[:20]),
+            spelled(view, recent(query).tags[:20]),
             view.subscriptions,
             own,
             WeightsBasis(weights.own_uploads, similar, site),
@@ -85,31 +83,6 @@ def profile(corpus_cache: CorpusCache, user_id: str) -> Profile:
             list(pinned.values()),
             acceptance.rate,
         )
-
-
-def complete(corpus_cache: CorpusCache, user_id: str, prefix: str, limit: int) -> list[Counted]:
-    """Tags that begin with what was typed: the user's own, then the site's, then unused allowed terms."""
-    typed = fold(prefix)
-    with corpus_cache.current() as cached:
-        view, policy = View(cached.corpus, user_id), cached.policy
-        matching = view.lexicon.prefixes.starting_with(typed) if typed else view.own_tags.ids
-        uses = view.own_uses(matching)
-        best = view.best_tags(matching, uses, 3 * limit)
-        own = zip(view.lexicon.names(matching[best]), uses[best].tolist(), strict=True)
-        found = {tag: Counted(tag, int(count)) for tag, count in own}
-        ids, _ = view.popular(3 * limit + 30, typed, by_uploaders=True)
-        others = dict(zip(view.lexicon.names(ids), view.usage(ids)[0].tolist(), strict=True))
-        fair = may_complete(Query(view, Form(title=prefix)), list(others))
-        for tag in others if policy.closed_vocabulary else fair:
-            found.setdefault(tag, Counted(tag, others[tag], own=False))
-        for tag in islice(filter(policy.allows, cached.allowed_terms(typed)), 3 * limit):
-            found.setdefault(tag, Counted(tag, 0, own=False))
-        allowed = list(filter(policy.allows, found))[: 3 * limit]
-        spellings = map(policy.closed_vocabulary.get, allowed, _spelled(view, allowed))
-        spelled = (
-            replace(found[tag], tag=spelling) for tag, spelling in zip(allowed, spellings, strict=True)
-        )
-        return [entry for entry in spelled if policy.accepts([entry.tag])][:limit]
 
 
 def prefer(site: Site, user_id: str, kind: Preference, tag: str) -> None:
@@ -140,6 +113,13 @@ def _drop_withdrawn(corpus_cache: CorpusCache, user_id: str, records: Sequence[d
         record["shown"] = [tag for tag in record["shown"] if tag in kept]
 
 
+def _exported(found: Extraction) -> dict[str, Any]:
+    try:
+        return {"model": found.model, "result": from_json(found.data or b"null")}
+    except ValueError:
+        return {"model": found.model, "base64": b64encode(found.data).decode()}
+
+
 def export(corpus_cache: CorpusCache, user_id: str) -> dict[str, Any]:
     """All that is held on a user. Keyframes are JPEG in base64."""
     known = profile(corpus_cache, user_id)
@@ -150,21 +130,27 @@ def export(corpus_cache: CorpusCache, user_id: str) -> dict[str, Any]:
             connection, [*(video.asset_id for video in stored), *(one["asset_id"] for one in asked)]
         )
 
-        def keyframes(asset_id: str | None) -> dict[str, Any]:
+        def extracted(asset_id: str | None, **holder: str) -> dict[str, Any]:
             frames = assets.keyframes_of(connection, held[asset_id]) if asset_id in held else []
-            return {"keyframes": [{"seconds": f.seconds, "jpeg": b64encode(f.jpeg).decode()} for f in frames]}
+            return {
+                "keyframes": [{"seconds": f.seconds, "jpeg": b64encode(f.jpeg).decode()} for f in frames],
+                "extractions": {
+                    one.extractor: _exported(one) for one in extractions.load(connection, asset_id, **holder)
+                },
+            }
 
         held_on_user: dict[str, Any] = {
             "user_id": user_id,
             "videos": [
-                v.record().model_dump(mode="json", exclude_none=True) | keyframes(v.asset_id) for v in stored
+                v.record().model_dump(mode="json", exclude_none=True) | extracted(v.asset_id, video=v.id)
+                for v in stored
             ],
             "subscriptions": known.subscriptions,
             "dismissed": known.dismissed,
             "pinned": known.pinned,
             "weights": known.weights,
             "feedback": users.feedback_of(connection, user_id),
-            "suggestions": [keyframes(one.pop("asset_id")) | one for one in asked],
+            "suggestions": [extracted(one.pop("asset_id"), suggestion=one["id"]) | one for one in asked],
         }
     _drop_withdrawn(corpus_cache, user_id, [*held_on_user["feedback"], *held_on_user["suggestions"]])
     return held_on_user

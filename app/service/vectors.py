@@ -108,12 +108,10 @@ def _encode_missing(site: Site, pipeline: ExtractionPipeline, space: Space, prog
                     key: assets.keyframes_of(connection, asset)
                     for key, asset in assets.find(connection, batch).items()
                 }
-            extracted = zip(
-                stored, pool.map(lambda frames: pipeline.encode(frames, space), stored.values()), strict=True
-            )
-            encoded = {key: features.vectors for key, features in extracted if features.vectors is not None}
+            found = pool.map(lambda frames: pipeline.encode(frames, space), stored.values())
+            encoded = {key: one for key, one in zip(stored, found, strict=True) if one}
             with site.database.revise() as connection:
-                assets.put_vectors(connection, space, encoded)
+                assets.put_vectors(connection, encoded)
 
 
 def embed_site_tags(site: Site, corpus: Corpus, progress: Progress) -> None:

@@ -11,7 +11,7 @@ from app.language.tags import fold
 from app.records import VideoRecord
 from app.service import uploads
 from app.service.uploads import Media
-from app.storage import assets, jobs, suggestions, users, videos, writing
+from app.storage import assets, extractions, jobs, suggestions, users, videos, writing
 from app.storage.jobs import Queue
 from app.storage.merging import WriteStatus
 from app.storage.site import Site, new_id
@@ -55,6 +55,7 @@ def publish(site: Site, record: VideoRecord, suggestion_id: str | None = None) -
                 "That suggestion was made for another user. Send this user's suggestion_id, or none."
             )
         suggestions.change(connection, suggestion.id, video_id=video.id)
+        extractions.put(connection, "video", video.id, extractions.load(connection, suggestion=suggestion.id))
         if suggestion.shown:
             taken = [tag for tag in suggestion.shown if tag in used]
             users.record_feedback(connection, video.id, video.user_id, list(suggestion.shown), taken)

@@ -1,33 +1,31 @@
-"""The keyframes and vectors of uploads. An asset holds those of one upload."""
+"""Assets. Each is what is kept of one upload's file: its keyframes, and what extractors read from it."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-import numpy as np
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from app.encoders.base import Space
 from app.errors import NotFound
+from app.extractors.keyframe_vectors import KeyframeVectors
+from app.extractors.results import Extraction, Results
 from app.index.matches import VideoVectors
 from app.media.keyframe import Keyframe
-from app.runtime.arrays import Floats
 from app.runtime.batches import batches
-from app.storage import changes
+from app.storage import changes, extractions, schema
 from app.storage.changes import Change
 from app.storage.database import upsert
-from app.storage.schema import assets, keyframes, spaces, suggestions, summaries, vectors, videos
+from app.storage.schema import assets, keyframes, spaces, suggestions, videos
 from app.storage.visibility import NOT_PRIVATE
 
 
 class MediaFeatures(NamedTuple):
-    """What a worker made of an upload."""
+    """What the quick extractors made of an upload."""
 
     keyframes: Sequence[Keyframe]
-    space: Space | None = None
-    vectors: Floats | None = None
-    sound: Floats | None = None
-    descriptor: Floats | None = None
+    results: Results = Results()
+    failed: Sequence[str] = ()
 
 
 class Asset(NamedTuple):
@@ -37,14 +35,6 @@ class Asset(NamedTuple):
     seconds: list[float | None] | None
     error: str | None
     source: str | None
-
-
-def packed(values: Floats) -> bytes:
-    return values.astype("<f2").tobytes()
-
-
-def unpacked(data: bytes, space: Space) -> Floats:
-    return np.frombuffer(data, "<f2").reshape(-1, space.dimensions).astype(np.float32)
 
 
 def create(connection: Connection, asset_id: str, user_id: str, source: str | None = None) -> None:
@@ -78,21 +68,23 @@ def _promote(connection: Connection, asset_id: str) -> None:
         changes.log(connection, Change.KEYFRAMES, [video_id for video_id, _ in replaced])
 
 
-def fill(connection: Connection, asset_id: str, features: MediaFeatures) -> None:
-    """Store a reading, unless the asset was erased in the meantime."""
+def fill(connection: Connection, asset_id: str, features: MediaFeatures) -> bool:
+    """False if the asset was erased in the meantime."""
     seconds = [keyframe.seconds for keyframe in features.keyframes]
     if not connection.execute(update(assets).where(assets.c.id == asset_id).values(seconds=seconds)).rowcount:
-        return
+        return False
     rows = [
         {"asset_id": asset_id, "position": at, "jpeg": frame.jpeg}
         for at, frame in enumerate(features.keyframes)
     ]
     upsert(connection, keyframes, rows)
-    if rows and features.space and features.vectors is not None:
-        put_vectors(connection, features.space, {asset_id: features.vectors})
-    if features.sound is not None:
-        put_summary(connection, asset_id, "sound", features.sound)
+    for found in features.results:
+        if found.extractor == KeyframeVectors.name:
+            put_vectors(connection, {asset_id: found})
+        else:
+            extractions.put(connection, "asset", asset_id, [found])
     _promote(connection, asset_id)
+    return True
 
 
 def fail(connection: Connection, asset_id: str, error: str) -> None:
@@ -101,25 +93,13 @@ def fail(connection: Connection, asset_id: str, error: str) -> None:
     )
 
 
-def put_vectors(connection: Connection, space: Space, by_asset: dict[str, Floats]) -> None:
-    if not connection.scalar(select(exists().where(spaces.c.name == space.name))):
-        return  # another encoder has taken over since these were made
-    rows = [
-        {"asset_id": asset, "space": space.name, "data": packed(by_asset[asset])}
-        for asset in find(connection, by_asset)
-    ]
-    upsert(connection, vectors, rows)
+def put_vectors(connection: Connection, by_asset: Mapping[str, Extraction]) -> None:
+    """Beside those of another space. None are kept of an encoder that has been replaced since."""
+    known = connection.scalars(select(spaces.c.name)).all()
+    kept = (asset for asset in find(connection, by_asset) if by_asset[asset].model in known)
+    upsert(connection, schema.extractions, [extractions.row("asset", key, by_asset[key]) for key in kept])
     if video_ids := connection.scalars(select(videos.c.id).where(videos.c.asset_id.in_(by_asset))).all():
         changes.log(connection, Change.KEYFRAMES, video_ids)
-
-
-def put_summary(
-    connection: Connection, asset_id: str, kind: Literal["sound", "descriptor"], values: Floats
-) -> None:
-    rows = [
-        {"asset_id": asset, "kind": kind, "data": packed(values)} for asset in find(connection, [asset_id])
-    ]
-    upsert(connection, summaries, rows)
 
 
 def keyframes_of(connection: Connection, asset: Asset) -> list[Keyframe]:
@@ -135,20 +115,14 @@ def jpeg(connection: Connection, asset_id: str | None, position: int) -> bytes:
     return found
 
 
-def vectors_of(connection: Connection, asset_id: str, space: Space) -> Floats | None:
-    data = connection.scalar(
-        select(vectors.c.data).where(vectors.c.asset_id == asset_id, vectors.c.space == space.name)
-    )
-    return None if data is None else unpacked(data, space)
-
-
 def of_videos(
     connection: Connection, space: Space, video_ids: Sequence[str] | None = None, newest: int | None = None
 ) -> Iterator[VideoVectors]:
     """The keyframe vectors of all videos, of some, or of the newest."""
-    query = select(
-        *videos.c["id", "user_id"], NOT_PRIVATE.label("shared"), videos.c.published_at, vectors.c.data
-    ).join(vectors, (vectors.c.asset_id == videos.c.asset_id) & (vectors.c.space == space.name))
+    stored = schema.extractions
+    query = select(*videos.c["id", "user_id", "published_at"], NOT_PRIVATE.label("shared"), stored.c.data)
+    query = query.join(stored, stored.c.asset_id == videos.c.asset_id)
+    query = query.where(extractions.made_by(KeyframeVectors.name, space.name))
     if newest:
         times = select(videos.c.published_at).where(videos.c.asset_id.is_not(None))
         oldest = connection.scalar(times.order_by(videos.c.published_at.desc()).offset(newest).limit(1))
@@ -159,12 +133,15 @@ def of_videos(
         else query.where(videos.c.id.in_(video_ids))
     )
     for row in connection.execute(query):
-        yield VideoVectors(row.id, row.user_id, row.shared, row.published_at, unpacked(row.data, space))
+        yield VideoVectors(row.id, row.user_id, row.shared, row.published_at, KeyframeVectors.loads(row.data))
 
 
 def unencoded(connection: Connection, space: Space) -> Sequence[str]:
     """Assets that have keyframes, but no vectors in this space."""
-    encoded = exists().where(vectors.c.asset_id == keyframes.c.asset_id, vectors.c.space == space.name)
+    encoded = exists().where(
+        schema.extractions.c.asset_id == keyframes.c.asset_id,
+        extractions.made_by(KeyframeVectors.name, space.name),
+    )
     return connection.scalars(select(keyframes.c.asset_id).where(keyframes.c.position == 0, ~encoded)).all()
 
 

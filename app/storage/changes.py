@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from app.storage import retention
 from app.storage.schema import changes, state
-
-KEPT_SECONDS = 20 * 3600
-"""The log names erased users, so it is kept for less than a day."""
 
 
 class Change(StrEnum):
@@ -80,7 +78,7 @@ def last_import(connection: Connection) -> float:
 
 
 def prune(connection: Connection) -> None:
-    old = changes.c.at < time.time() - KEPT_SECONDS
+    old = changes.c.at < time.time() - retention.PERSONAL_SECONDS
     if newest := connection.scalar(select(func.max(changes.c.revision)).where(old)):
         connection.execute(update(state).values(pruned_to=newest))
         connection.execute(delete(changes).where(changes.c.revision <= newest))

@@ -8,11 +8,11 @@ from typing import Literal
 
 from sqlalchemy import Connection, delete, select
 
+from app.storage import retention
 from app.storage.database import in_list, upsert
 from app.storage.keys import digest
 from app.storage.schema import erasures
 
-KEPT_SECONDS = 365 * 86_400
 NEVER = -inf
 Kind = Literal["video", "user", "subscription"]
 
@@ -39,4 +39,4 @@ def mark(connection: Connection, kind: Kind, updated_at: Mapping[str, float | No
 
 
 def prune(connection: Connection) -> None:
-    connection.execute(delete(erasures).where(erasures.c.at < time.time() - KEPT_SECONDS))
+    connection.execute(delete(erasures).where(erasures.c.at < time.time() - retention.ERASURE_SECONDS))

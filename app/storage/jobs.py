@@ -1,7 +1,7 @@
 """Jobs: rows with a lease and a count of attempts. A queue only tells workers when to look."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from enum import StrEnum
 from typing import Any, Literal, NamedTuple
 
@@ -9,6 +9,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Double,
+    bindparam,
     delete,
     exists,
     func,
@@ -18,14 +19,20 @@ from sqlalchemy import (
     update,
 )
 
+from app.storage import retention
 from app.storage.database import insert_into
-from app.storage.schema import assets, jobs, workers
+from app.storage.schema import assets, jobs, suggestions, workers
 
 LEASE_SECONDS = 15.0
 MOST_ATTEMPTS = 3
-_KEPT_SECONDS = 7 * 86_400
+OF_ASSET, OF_SUGGESTION = "asset:", "suggestion:"
+"""Before an id, these make the id of its slow extraction."""
+DROPPED = "The job was dropped, since there was no room for it."
 Status = Literal["queued", "running", "done", "failed"]
 _OPEN = jobs.c.status.in_(["queued", "running"])
+_BY_IDS = select(jobs).where(jobs.c.id.in_(bindparam("ids"))).order_by(jobs.c.id)
+_UPLOAD_ID = func.replace(jobs.c.id, OF_ASSET, "")
+"""For a job with an upload: the id of its asset, which a form's suggestion has too."""
 _CLOCKS = {
     "sqlite": "((julianday('now') - 2440587.5) * 86400)",
     "postgresql": "date_part('epoch', statement_timestamp())",
@@ -38,6 +45,13 @@ class Queue(StrEnum):
     MEDIA = "media"
     TRAINING = "training"
     """One job at a time, in the whole site."""
+    SLOW = "slow"
+    """Slow extraction from files. It goes behind forms, and is dropped first."""
+    TEXT = "text"
+    """Slow extraction from a form's text, which mostly waits for another service."""
+
+
+SERVED_WITH = {Queue.UPLOADS: Queue.TEXT, Queue.MEDIA: Queue.SLOW}
 
 
 class Job(NamedTuple):
@@ -69,8 +83,19 @@ def _now(connection: Connection) -> ColumnElement[float]:
     return literal_column(_CLOCKS[connection.dialect.name], Double)
 
 
-def enqueue(connection: Connection, job: Job) -> None:
+def enqueue(connection: Connection, job: Job, delay: float = 0) -> None:
     connection.execute(insert(jobs), job._replace(created_at=time.time())._asdict())
+    if delay:
+        connection.execute(update(jobs).filter_by(id=job.id).values(lease_until=_now(connection) + delay))
+
+
+def remove(connection: Connection, job_id: str) -> None:
+    """An attempt that is under way can then store nothing."""
+    connection.execute(delete(jobs).filter_by(id=job_id))
+
+
+def find_all(connection: Connection, job_ids: Sequence[str]) -> list[Job]:
+    return list(map(Job._make, connection.execute(_BY_IDS, {"ids": job_ids})))
 
 
 def find(connection: Connection, job_id: str) -> Job | None:
@@ -86,9 +111,10 @@ def latest(connection: Connection, kind: str, status: Status | None = None) -> J
 
 
 def backlog(connection: Connection, queue: Queue | None = None, user_id: str | None = None) -> Backlog:
+    """Of one queue, or else of all that are never dropped."""
     query = select(func.count(), func.sum(jobs.c.bytes), func.min(jobs.c.created_at)).where(_OPEN)
-    for column, wanted in ((jobs.c.queue, queue), (jobs.c.user_id, user_id)):
-        query = query if wanted is None else query.where(column == wanted)
+    query = query.where(jobs.c.queue == queue if queue else jobs.c.queue != Queue.SLOW)
+    query = query if user_id is None else query.where(jobs.c.user_id == user_id)
     count, size, since = connection.execute(query).one()
     return Backlog(count, int(size or 0), since)
 
@@ -105,14 +131,21 @@ def waiting(connection: Connection, queue: Queue) -> bool:
 def claim(connection: Connection, queue: Queue) -> Job | None:
     """Take a job that waits, or whose lease has run out. Call inside `Database.write_alone`.
 
-    Jobs whose worker died come first. Then users take turns: the one served longest ago is next.
+    Jobs whose worker died come first, and slow extraction for a form before that for a published file.
+    Then users take turns: the one served longest ago is next.
     """
     now, others = _now(connection), jobs.alias()
     busy = exists().where(jobs.c.queue == queue, jobs.c.status == "running", jobs.c.lease_until >= now)
     if queue == Queue.TRAINING and connection.scalar(select(busy)):
         return None
     served = select(func.max(others.c.lease_until)).where(others.c.user_id == jobs.c.user_id)
-    order = jobs.c.status != "running", func.coalesce(served.scalar_subquery(), 0), jobs.c.created_at
+    for_forms = [~exists().where(suggestions.c.id == _UPLOAD_ID)] if queue == Queue.SLOW else []
+    order = (
+        jobs.c.status != "running",
+        *for_forms,
+        func.coalesce(served.scalar_subquery(), 0),
+        jobs.c.created_at,
+    )
     first = connection.scalar(select(jobs.c.id).where(_free(connection, queue)).order_by(*order).limit(1))
     values = {"status": "running", "attempts": jobs.c.attempts + 1, "lease_until": now + LEASE_SECONDS}
     connection.execute(update(jobs).where(jobs.c.id == first).values(values))
@@ -122,7 +155,9 @@ def claim(connection: Connection, queue: Queue) -> Job | None:
 
 def change(connection: Connection, job: Job, **columns: Any) -> bool:
     """Change a claimed job. False if another attempt has taken it over, or has ended it."""
-    held = update(jobs).filter_by(id=job.id, kind=job.kind, attempts=job.attempts, status="running")
+    held = update(jobs).filter_by(
+        id=job.id, created_at=job.created_at, attempts=job.attempts, status="running"
+    )
     return bool(connection.execute(held.values(columns)).rowcount)
 
 
@@ -138,10 +173,22 @@ def hand_back(connection: Connection, job: Job, pause: float = 0) -> None:
 
 def cancel_erased(connection: Connection) -> list[str]:
     """End the jobs whose asset is gone, and return the uploads that they held."""
-    orphaned = _OPEN, jobs.c.bytes > 0, ~exists().where(assets.c.id == jobs.c.id)
+    orphaned = _OPEN, jobs.c.bytes > 0, ~exists().where(assets.c.id == _UPLOAD_ID)
     payloads = connection.scalars(select(jobs.c.payload).where(*orphaned)).all()
     connection.execute(update(jobs).where(*orphaned).values(status="done"))
     return [key for payload in payloads for key in payload["uploads"]]
+
+
+def drop_slow(connection: Connection, room: int) -> list[str]:
+    """End the oldest slow extractions until the rest fit in so many bytes. Returns their uploads."""
+    excess, keys = backlog(connection, Queue.SLOW).bytes - room, []
+    oldest = select(jobs).filter_by(queue=Queue.SLOW).where(_OPEN).order_by(jobs.c.created_at)
+    for job in connection.execute(oldest).all() if excess > 0 else ():
+        if excess > 0:
+            connection.execute(update(jobs).filter_by(id=job.id).values(status="failed", error=DROPPED))
+            excess -= job.bytes
+            keys += job.payload["uploads"]
+    return keys
 
 
 def report_for_work(connection: Connection, worker_id: str) -> None:
@@ -167,6 +214,6 @@ def open_uploads(connection: Connection) -> set[str]:
 
 
 def prune(connection: Connection) -> None:
-    long_ago = time.time() - _KEPT_SECONDS
+    long_ago = time.time() - retention.JOB_SECONDS
     connection.execute(delete(jobs).where(~_OPEN, jobs.c.created_at < long_ago))
     connection.execute(delete(workers).where(workers.c.seen_at < long_ago))

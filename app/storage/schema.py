@@ -18,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-VERSION = "0005"
+VERSION = "0006"
 """The newest migration."""
 
 metadata = MetaData()
@@ -107,14 +107,6 @@ keyframes = Table(
     _part_of("asset_id", "assets.id"),
     Column("position", Integer, primary_key=True),
     _required("jpeg", LargeBinary),
-)
-
-vectors = Table(
-    "vectors",
-    metadata,
-    _part_of("asset_id", "assets.id"),
-    Column("space", _Key, primary_key=True),
-    _required("data", LargeBinary),
 )
 
 spaces = Table(
@@ -208,12 +200,17 @@ model_users = Table(
     _required("data", LargeBinary),
 )
 
-summaries = Table(  # of an asset's sound, and its descriptor
-    "summaries",
+extractions = Table(  # what each extractor has read. A row has one of the three ids
+    "extractions",
     metadata,
-    _part_of("asset_id", "assets.id"),
-    Column("kind", _Key, primary_key=True),
+    Column("subject", _Key, primary_key=True),  # that id, as in `asset:ID`
+    Column("extractor", _Key, primary_key=True),
+    Column("model", _Key, primary_key=True),
+    Column("asset_id", ForeignKey("assets.id", ondelete="CASCADE")),
+    Column("suggestion_id", ForeignKey("suggestions.id", ondelete="CASCADE"), index=True),
+    Column("video_id", ForeignKey("videos.id", ondelete="CASCADE"), index=True),
     _required("data", LargeBinary),
+    Index("ix_extractions_asset_id", "asset_id", "extractor", "model"),
 )
 
 codebooks = Table(

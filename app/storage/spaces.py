@@ -7,14 +7,14 @@ from sqlalchemy import Connection, delete, select, update
 
 from app.encoders.base import Space
 from app.errors import Conflict
-from app.runtime.arrays import Floats
+from app.extractors.keyframe_vectors import KeyframeVectors
+from app.runtime.arrays import Floats, packed, unpacked
 from app.runtime.batches import batches
 from app.storage import changes
-from app.storage.assets import packed, unpacked
 from app.storage.changes import Change
 from app.storage.database import insert_into, upsert
 from app.storage.keys import fits_index
-from app.storage.schema import spaces, tag_vectors, vectors
+from app.storage.schema import extractions, spaces, tag_vectors
 
 
 class StoredSpace(NamedTuple):
@@ -37,7 +37,10 @@ def active(connection: Connection) -> Space | None:
 
 def begin(connection: Connection, stored: StoredSpace) -> None:
     """Note the next space, so that an interrupted change of encoder resumes where it stopped."""
-    connection.execute(delete(spaces).where(~spaces.c.active, spaces.c.name != stored.space.name))
+    abandoned = ~spaces.c.active, spaces.c.name != stored.space.name
+    for name in connection.scalars(select(spaces.c.name).where(*abandoned)).all():
+        connection.execute(delete(extractions).filter_by(extractor=KeyframeVectors.name, model=name))
+    connection.execute(delete(spaces).where(*abandoned))
     row = {"name": stored.space.name, "dimensions": stored.space.dimensions, "active": False}
     row |= {"keyframes": stored.keyframes, "codebook": stored.codebook}
     counted = {"keyframes": stored.keyframes}  # all else stays, since it may serve by now
@@ -51,7 +54,9 @@ def activate(connection: Connection, space: Space) -> None:
         raise Conflict("Another process is changing the encoder too, and will finish that. Wait for it.")
     connection.execute(delete(spaces).where(spaces.c.name != space.name))
     connection.execute(update(spaces).values(active=True))
-    connection.execute(delete(vectors).where(vectors.c.space != space.name))
+    connection.execute(
+        delete(extractions).filter_by(extractor=KeyframeVectors.name).where(extractions.c.model != space.name)
+    )
     changes.log(connection, Change.SPACE)
 
 
@@ -60,7 +65,7 @@ def embedded_tags(connection: Connection, space: Space) -> tuple[list[str], Floa
     rows = connection.execute(query.order_by(tag_vectors.c.tag)).all()
     data = b"".join(row.data for row in rows)
     width = len(rows[0].data) // 2 if rows else space.dimensions
-    return [row.tag for row in rows], unpacked(data, Space(space.name, width))
+    return [row.tag for row in rows], unpacked(data).reshape(-1, width)
 
 
 def change_embedded_tags(

@@ -11,13 +11,12 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, 
 from app.errors import ReeltagError
 from app.index.matches import VisualMatches
 from app.language.tags import fold
-from app.records import SuggestionRequest
-from app.storage import assets
+from app.records import Form, SuggestionRequest
+from app.storage import assets, extractions, jobs, retention, videos
 from app.storage.database import in_list
 from app.storage.schema import suggestions
 from app.storage.videos import StoredVideo
 
-KEPT_SECONDS = 7 * 86_400
 MOST_BYTES = 16 << 20
 """Of one user's suggestions. Past that, the oldest go."""
 _BYTES_BESIDE_TEXT = 16 << 10  # so that their number, and with it their keyframes, are bounded too
@@ -97,9 +96,24 @@ def create(connection: Connection, suggestion: StoredSuggestion) -> None:
 
 def find(connection: Connection, suggestion_id: str) -> StoredSuggestion | None:
     row = connection.execute(_FIND, {"wanted": suggestion_id}).first()
-    if row is None or row.created_at < time.time() - KEPT_SECONDS:
+    if row is None or row.created_at < time.time() - retention.SUGGESTION_SECONDS:
         return None
     return _stored(row)
+
+
+def assets_of(connection: Connection, suggestion_ids: Sequence[str]) -> dict[str, str | None]:
+    query = select(suggestions.c.id, suggestions.c.asset_id).where(suggestions.c.id.in_(suggestion_ids))
+    return {row.id: row.asset_id for row in connection.execute(query)}
+
+
+def of_asset(connection: Connection, asset_id: str) -> Sequence[str]:
+    return connection.scalars(select(suggestions.c.id).filter_by(asset_id=asset_id)).all()
+
+
+def form_of_asset(connection: Connection, asset_id: str) -> Form:
+    """The text that goes with an upload: of the form that sent it, or else of its video."""
+    holder = find(connection, asset_id)
+    return holder.request.form() if holder else videos.form_of_asset(connection, asset_id)
 
 
 def page(connection: Connection, after: str, size: int) -> list[StoredSuggestion]:
@@ -190,12 +204,16 @@ def clear_drafts(connection: Connection, video: StoredVideo) -> list[str | None]
             else:
                 rest = {name: value for name, value in row.request.items() if name not in (*_TEXTS, "tags")}
                 change(connection, row.id, **_sized(rest, []))
+                extractions.remove(connection, "suggestion", row.id)
+                jobs.remove(connection, jobs.OF_SUGGESTION + row.id)
     return held
 
 
 def prune(connection: Connection, most: int) -> list[str | None]:
     """Delete some that have expired, and return the asset of each."""
-    expired = select(suggestions.c.id).where(suggestions.c.created_at < time.time() - KEPT_SECONDS)
+    expired = select(suggestions.c.id).where(
+        suggestions.c.created_at < time.time() - retention.SUGGESTION_SECONDS
+    )
     return remove(connection, suggestions.c.id.in_(connection.scalars(expired.limit(most)).all()))
 
 

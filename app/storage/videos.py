@@ -8,7 +8,8 @@ from sqlalchemy import Connection, func, select
 
 from app.corpus.terms import DESCRIPTION_CHARACTERS
 from app.corpus.video import Audience, Video
-from app.records import VideoRecord
+from app.language.tags import distinct
+from app.records import Form, VideoRecord
 from app.runtime.batches import batches
 from app.storage.database import in_list
 from app.storage.schema import videos
@@ -37,6 +38,9 @@ class StoredVideo(NamedTuple):
             self.id, self.user_id, self.published_at, self.tags, Audience.of(self.visibility), *texts
         )
 
+    def form(self) -> Form:
+        return Form(self.title or "", self.description or "", channel=self.channel or "")
+
     def record(self) -> VideoRecord:
         fields = {name: value for name, value in self._asdict().items() if name in VideoRecord.model_fields}
         fields["published_at"] = self.scheduled_at or self.published_at
@@ -59,6 +63,21 @@ def page(connection: Connection, user_id: str | None, after: str, size: int | No
     if user_id is not None:
         query = query.where(videos.c.user_id == user_id)
     return (StoredVideo(*row) for row in connection.execute(query.execution_options(yield_per=1_000)))
+
+
+def form_of_asset(connection: Connection, asset_id: str) -> Form:
+    holding = (videos.c.asset_id == asset_id) | (videos.c.next_asset_id == asset_id)
+    row = connection.execute(select(videos).where(holding).limit(1)).first()
+    return StoredVideo(*row).form() if row else Form()
+
+
+def recent_tags(
+    connection: Connection, user_id: str, without: str | None, most_videos: int = 10
+) -> list[str]:
+    """Of a user's latest videos but one, newest first."""
+    theirs = select(videos.c.tags).filter_by(user_id=user_id).where(videos.c.id != (without or ""))
+    lists = connection.scalars(theirs.order_by(videos.c.published_at.desc()).limit(most_videos))
+    return list(distinct(tag for tags in lists for tag in tags).values())
 
 
 def shared_tags(connection: Connection) -> set[str]:

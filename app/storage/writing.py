@@ -60,7 +60,8 @@ def _hand_over(connection: Connection, video: StoredVideo) -> None:
     """A video that moves to another account takes its keyframes along, and leaves the rest behind."""
     its_assets = schema.assets.c.id.in_([video.asset_id, video.next_asset_id])
     connection.execute(update(schema.assets).where(its_assets).values(user_id=video.user_id))
-    connection.execute(delete(schema.feedback).where(schema.feedback.c.video_id == video.id))
+    for table in (schema.feedback, schema.extractions):
+        connection.execute(delete(table).filter_by(video_id=video.id))
     assets.drop_unused(connection, suggestions.remove(connection, schema.suggestions.c.video_id == video.id))
 
 

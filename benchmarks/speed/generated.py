@@ -10,11 +10,12 @@ import numpy as np
 from sqlalchemy import insert, select, update
 
 from app.encoders.base import unit_rows
+from app.extractors.keyframe_vectors import KeyframeVectors
 from app.media.keyframe import Keyframe
 from app.runtime.arrays import Floats
 from app.runtime.batches import batches
 from app.service.vectors import active_space
-from app.storage import assets, schema
+from app.storage import extractions, schema
 from app.storage.site import Site
 
 Row = dict
@@ -54,15 +55,13 @@ def give_keyframes(site: Site, real: Floats) -> None:
     with site.database.read() as connection:
         videos = connection.execute(select(*schema.videos.c["id", "user_id"]).order_by("id")).all()
     for batch in batches(videos, 10_000):
-        vectors = map(assets.packed, blends(real, len(batch), rng))
+        vectors = (KeyframeVectors.stored(row[None], space.name) for row in blends(real, len(batch), rng))
         rows = {
             schema.assets: [
                 {"id": key, "user_id": user, "created_at": 0, "seconds": [None]} for key, user in batch
             ],
             schema.keyframes: [{"asset_id": key, "position": 0, "jpeg": jpeg} for key, _ in batch],
-            schema.vectors: [
-                {"asset_id": key, "space": space.name, "data": next(vectors)} for key, _ in batch
-            ],
+            schema.extractions: [extractions.row("asset", key, next(vectors)) for key, _ in batch],
         }
         with site.database.write() as connection:
             for table, values in rows.items():

@@ -16,6 +16,8 @@ import numpy as np
 from app.cache.corpus import CorpusCache
 from app.cache.visual import VisualCache
 from app.encoders.base import unit_rows
+from app.extractors.keyframe_vectors import KeyframeVectors
+from app.extractors.results import Results
 from app.media.decoder import Decoder
 from app.media.keyframe import Keyframe
 from app.records import SuggestionRequest
@@ -140,7 +142,12 @@ def reference(options: Namespace) -> None:
 
         def from_even_frames(video: Path) -> list[str]:
             vectors = unit_rows(np.array(tuned(video)))
-            return tags.tags_of(MediaFeatures([Keyframe(0, b"")] * len(vectors), tags.space, vectors))
+            return tags.tags_of(
+                MediaFeatures(
+                    [Keyframe(0, b"")] * len(vectors),
+                    Results([KeyframeVectors.stored(vectors, tags.space.name)]),
+                )
+            )
 
         for whose, method in (("reeltag's keyframes", tags), ("`tuned`'s frames", from_even_frames)):
             scenes = [covered(method(video)) for video in videos]

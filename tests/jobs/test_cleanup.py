@@ -29,7 +29,11 @@ def test_after_a_week_only_what_was_confirmed_is_left(either_site, monkeypatch):
     for _ in range(2):
         cleanup.clean_up(site)
     assert [count(site, table) for table in (schema.suggestions, schema.jobs, schema.changes)] == [0, 0, 0]
-    assert [count(site, table) for table in (schema.assets, schema.keyframes, schema.vectors)] == [1, 1, 1]
+    assert [count(site, table) for table in (schema.assets, schema.keyframes, schema.extractions)] == [
+        1,
+        1,
+        1,
+    ]
     assert not waiting_uploads(site)
 
 

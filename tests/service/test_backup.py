@@ -13,7 +13,16 @@ from tests.calls import quiet
 from tests.servers import API_KEY
 from tests.stored import count, give_keyframe, put, rows, upload
 
-CARRIED = ["videos", "assets", "keyframes", "vectors", "spaces", "subscriptions", "feedback", "suggestions"]
+CARRIED = [
+    "videos",
+    "assets",
+    "keyframes",
+    "extractions",
+    "spaces",
+    "subscriptions",
+    "feedback",
+    "suggestions",
+]
 CARRIED += ["preferences", "tag_lists", "erasures"]
 
 
@@ -70,7 +79,7 @@ def test_backup_is_one_moment_however_the_site_is_written(either_site, tmp_path)
     with ZipFile(path) as archive:
         sizes = {
             archive.read(f"{name}.jsonl").count(b"\n")
-            for name in ("videos", "assets", "keyframes", "vectors")
+            for name in ("videos", "assets", "keyframes", "extractions")
         }
     assert sizes == {1}
     assert count(either_site, schema.videos) > 10

@@ -207,5 +207,7 @@ def test_sound_alone_gets_tags_and_the_descriptor_follows_in_the_background(tmp_
         assert reply["tags"][0]["reasons"][0] == "sounds like the site's videos with this tag"
         eventually(lambda: not any(path.is_file() for path in (data / "uploads").rglob("*")))
     with sqlite3.connect(data / "reeltag.db") as database:
-        kinds = database.execute("SELECT kind FROM summaries WHERE asset_id = ? ORDER BY kind", [reply["id"]])
+        kinds = database.execute(
+            "SELECT extractor FROM extractions WHERE asset_id = ? ORDER BY 1", [reply["id"]]
+        )
         assert kinds.fetchall() == [("descriptor",), ("sound",)]

@@ -41,7 +41,7 @@ def test_visual_words_abstain_then_serve_then_give_way_to_siglip(site, tmp_path)
 
     def kinds_of_vectors():
         with site.database.read() as connection:
-            return {name.partition(":")[0] for name in connection.scalars(select(schema.vectors.c.space))}
+            return {name.partition(":")[0] for name in connection.scalars(select(schema.extractions.c.model))}
 
     add_pictures(words, tmp_path, range(3))
     vectors.align(words, quiet)

@@ -2,7 +2,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.service import descriptors
 from app.storage import jobs
 from app.storage.jobs import Job, Queue
 from tests.stored import claim, travel
@@ -91,11 +90,12 @@ def test_worker_counts_until_it_retires(database):
         assert jobs.live_workers(connection) == 0
 
 
-def test_stale_attempt_cannot_end_the_job_that_its_row_has_become(site):
+def test_stale_attempt_cannot_end_the_job_that_replaced_it(site):
     enqueue(site, "job")
-    change(site, stale := claim(site), lease_until=1)
+    stale = claim(site)
     with site.database.write() as connection:
-        assert descriptors.follow_up(connection, jobs.claim(connection, Queue.MEDIA))
+        jobs.remove(connection, "job")
+    enqueue(site, "job")
     assert (next_job := claim(site)).attempts == stale.attempts
     assert not change(site, stale, status="failed")
     assert change(site, next_job, status="done")

@@ -5,12 +5,13 @@ from dataclasses import replace
 import pytest
 
 from app.cache.corpus import CorpusCache
+from app.jobs import table
+from app.jobs.context import Context
 from app.service import admin, models, users, videos
 from app.service.evaluations import import_files
 from app.storage.jobs import Queue
 from tests.corpora import tagging_log, write_log
 from tests.stored import claim, put, travel
-from workers.long_jobs import run_long_job
 from workers.schedule import start_due_jobs
 
 HOUR = 3600
@@ -21,12 +22,17 @@ def settings(settings):
     return settings.model_copy(update={"encoder": "visual-words", "retrain": "auto", "lanes": 1})
 
 
+@pytest.fixture(autouse=True)
+def in_this_process(monkeypatch):
+    monkeypatch.setattr("app.jobs.isolated.in_short_lived_process", lambda run, *arguments: run(*arguments))
+
+
 def run_due_jobs(site, meanwhile=lambda: None):
     start_due_jobs(site)
     kinds = []
     while job := claim(site, Queue.TRAINING):
         meanwhile()
-        run_long_job(site.settings, job)
+        table.run(job, Context(site, None, None))
         kinds.append(job.kind)
     return kinds
 

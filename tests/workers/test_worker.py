@@ -8,6 +8,7 @@ import pytest
 from sqlalchemy import update
 
 from app.jobs import read
+from app.jobs.table import HANDLERS, Handler
 from app.service import videos
 from app.service.extraction import ExtractionPipeline
 from app.storage import jobs, schema
@@ -50,7 +51,7 @@ def raising(error):
 def test_outages_cost_a_job_no_attempt(site, worker, monkeypatch):
     send(site)
     with monkeypatch.context() as patch:
-        patch.setattr(read, "run", raising(Outage("The store is away.")))
+        patch.setitem(HANDLERS, "read", Handler(raising(Outage("The store is away.")), read.on_failure))
         for _ in range(jobs.MOST_ATTEMPTS + 1):
             worker.drain(Queue.MEDIA)
             worker.renew()
@@ -62,7 +63,7 @@ def test_outages_cost_a_job_no_attempt(site, worker, monkeypatch):
 
 def test_job_that_keeps_crashing_fails_in_the_end(site, worker, monkeypatch):
     send(site)
-    monkeypatch.setattr(read, "run", raising(ZeroDivisionError()))
+    monkeypatch.setitem(HANDLERS, "read", Handler(raising(ZeroDivisionError()), read.on_failure))
     for _ in range(jobs.MOST_ATTEMPTS):
         assert videos.describe(site, "v").media == "pending"
         worker.drain(Queue.MEDIA)
@@ -89,7 +90,7 @@ def test_second_attempt_runs_alone(site, worker, monkeypatch):
         release.wait()
         run(job, *arguments)
 
-    monkeypatch.setattr(read, "run", run)
+    monkeypatch.setitem(HANDLERS, "read", Handler(run, read.on_failure))
     with ThreadPoolExecutor(2) as pool:
         try:
             pool.submit(worker.drain, Queue.MEDIA)
@@ -104,3 +105,11 @@ def test_second_attempt_runs_alone(site, worker, monkeypatch):
         finally:
             release.set()
     assert [job.status for job in rows(site, schema.jobs)] == ["done", "done"]
+
+
+def test_job_of_an_unknown_kind_fails_and_says_so(site, worker):
+    with site.database.write() as connection:
+        jobs.enqueue(connection, jobs.Job("job", Queue.TRAINING, "from a later release", {}))
+    worker.drain(Queue.TRAINING)
+    [job] = rows(site, schema.jobs)
+    assert (job.status, "no job of the kind 'from a later release'" in job.error) == ("failed", True)
