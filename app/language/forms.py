@@ -37,7 +37,7 @@ def folded_word(word: str) -> str:
     """As word lists spell it."""
     if word.isascii():
         return word.lower()
-    return fold(word).replace("’", "'").replace("i\u0307", "i").replace("\u0e4d\u0e32", "\u0e33")
+    return fold(word).replace("’", "'").replace("\u0e4d\u0e32", "\u0e33")
 
 
 @lru_cache(50_000)

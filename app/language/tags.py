@@ -1,15 +1,19 @@
 """When two spellings are the same tag."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
 LONGEST_TAG = 500
 """Characters."""
+_SECOND_DOT = re.compile("(?<=i)\u0307+")
+"""Case folding leaves it of the Turkish İ."""
 
 
 def fold(tag: str) -> str:
     """The form in which tags match: NFKC, case-folded, single spaces, no leading `#`."""
-    return " ".join(unicodedata.normalize("NFKC", tag).casefold().split()).lstrip("# ")
+    folded = " ".join(unicodedata.normalize("NFKC", tag).casefold().split()).lstrip("# ")
+    return _SECOND_DOT.sub("", folded) if "\u0307" in folded else folded
 
 
 def distinct(tags: Iterable[str]) -> dict[str, str]:
