@@ -80,7 +80,7 @@ _VERSION_SUFFIX = regex.compile(
     rf"(?r)(?:[- ]+(?:{_VERSION}(?: ?\d\d?)?|\({_VERSION}\))| ?\(\d\d?\))+$", regex.I
 )
 _MACHINE_WORD = regex.compile(
-    rf"(?<!\p{{Latin}})(?:{_PLACEHOLDER}|{_DEVICE}|{_WORK}|{_VERSION})+(?!\p{{L}})", regex.I
+    rf"(?<!\p{{Latin}})(?:{_PLACEHOLDER}|{_DEVICE}|{_WORK}|{_VERSION}){{1,3}}(?!\p{{L}})", regex.I
 )
 _UNNAMED = regex.compile(
     rf"(?:{_WORK} ?)?{_PLACEHOLDER}(?:[- ]*(?:{_WORK}|{_PLACEHOLDER}|\d+|\(\d+\)))*+"

@@ -119,3 +119,7 @@ def test_an_appeal_goes(appeal):
 )
 def test_prose_that_resembles_an_appeal_stays(prose):
     assert clean_description(prose) == prose
+
+
+def test_a_name_that_repeats_a_word_of_several_lists_is_read():
+    assert clean_title("video" * 60 + "s.mp4") == "video" * 60 + "s"
