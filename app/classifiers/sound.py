@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import numpy as np
 from av.container import InputContainer
 from numpy.lib.stride_tricks import sliding_window_view
 
-from app.media.audio import RATE, samples, sound_stream
+from app.media.audio import RATE, SILENCE, samples, seek, sound_stream
 from app.media.container import MediaFile, open_media
 from app.runtime.arrays import Floats
 
@@ -21,7 +20,6 @@ _PLACES = (0.2, 0.5, 0.8)
 _EXCERPT_SECONDS = 2
 _PATIENCE_SECONDS = 2
 _BANDS = 32
-_SILENCE = 1e-4  # three steps of 16-bit sound
 _UNHEARD = 0.1
 """A change in log power of under half a decibel, which a logarithm must not magnify."""
 _PITCH_LAGS = slice(RATE // 800, RATE // 70)
@@ -35,7 +33,7 @@ def listen(path: Path) -> Iterator[Floats]:
         file.deadline = time.monotonic() + _PATIENCE_SECONDS
         if stream := sound_stream(container):
             heard = [part for part in _excerpts(container, stream) if len(part) >= 4 * WINDOW]
-            if heard and max(np.abs(part).max() for part in heard) > _SILENCE:
+            if heard and max(np.abs(part).max() for part in heard) > SILENCE:
                 yield summary(heard)
 
 
@@ -44,20 +42,13 @@ def _excerpts(container: InputContainer, stream: av.AudioStream) -> Iterator[Flo
     length, budget = container.duration or 0, _EXCERPT_SECONDS * len(_PLACES)
     if length > 2 * budget * av.time_base:
         for place in _PLACES:
-            if _seek(container, place * length) and len(part := _next(container, stream, _EXCERPT_SECONDS)):
+            if seek(container, place * length) and len(part := _next(container, stream, _EXCERPT_SECONDS)):
                 budget -= _EXCERPT_SECONDS
                 yield part
         if not budget:
             return
-        _seek(container, 0)
+        seek(container, 0)
     yield _next(container, stream, budget)
-
-
-def _seek(container: InputContainer, microseconds: float) -> bool:
-    with suppress(av.FFmpegError, OverflowError):
-        container.seek((container.start_time or 0) + int(microseconds))
-        return True
-    return False
 
 
 def _next(container: InputContainer, stream: av.AudioStream, seconds: int) -> Floats:

@@ -30,10 +30,14 @@ class Cue(NamedTuple):
 
 
 def read_captions(text: str) -> list[Cue]:
+    return spoken(_cues_as_written(text))
+
+
+def spoken(as_written: Iterable[Cue]) -> list[Cue]:
     """The words that each cue adds, without styles, sounds and the names of speakers."""
     cues = []
     shown: list[str] = []
-    for start, written in _cues_as_written(text):
+    for start, written in as_written:
         lines = list(filter(None, map(_speech, written.splitlines())))
         if added := _added(shown, lines):
             cues.append(Cue(start, _joined(added)))

@@ -135,6 +135,13 @@ def packets(container: InputContainer, stream: Stream) -> Iterator["av.Packet[St
                 yield packet
 
 
+def packet_seconds(container: InputContainer, packet: "av.Packet[Stream]") -> float | None:
+    """As a player counts them, from the start of the file."""
+    if packet.pts is None or not packet.time_base:
+        return None
+    return max(float(packet.pts * packet.time_base) - (container.start_time or 0) / av.time_base, 0)
+
+
 def decode(codec: av.VideoCodecContext, packet: "av.Packet[Stream] | None") -> list[av.VideoFrame]:
     """The frames that a packet completes, none if it is damaged. None drains the decoder."""
     if not codec.is_open:

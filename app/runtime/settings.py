@@ -21,6 +21,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.encoders.siglip_files import DEFAULT_MODEL
+from app.encoders.whisper_files import DEFAULT_SPEECH_MODEL
 from app.errors import InvalidInput
 from app.records import Platform, explain
 
@@ -80,6 +81,9 @@ class Settings(BaseSettings):
     model: str = DEFAULT_MODEL
     vocabulary: Annotated[FilePath, AtHome] | None = None
     starter_vocabulary: bool = True
+    speech: bool = True
+    speech_model: str = DEFAULT_SPEECH_MODEL
+    speech_seconds: PositiveInt = 240
     descriptor: bool = False
     lanes: PositiveInt = Field(default_factory=lambda: min(_cores(), 8))
 
