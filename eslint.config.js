@@ -29,6 +29,10 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
+    files: ["integrations/peertube-plugin-reeltag/{main,server/*}.js", "tests/**"],
+    languageOptions: { globals: globals.node },
+  },
+  {
     ignores: ["**/tests/**"],
     plugins: { reeltag: { rules: { "type-checked": typeChecked } } },
     rules: { "reeltag/type-checked": "error" },
