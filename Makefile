@@ -32,7 +32,8 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet uv
 
 $(INSTALLED): requirements.lock pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --requirement requirements.lock --editable .
+	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --requirement requirements.lock --editable . \
+		--editable integrations/reeltag-client
 	touch $@
 
 $(NODE_INSTALLED): package-lock.json

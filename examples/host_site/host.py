@@ -17,10 +17,10 @@ from tempfile import TemporaryDirectory
 from typing import Annotated
 from uuid import uuid4
 
-import httpx
 import uvicorn
 from fastapi import Depends, FastAPI, Form, HTTPException, UploadFile
 from fastapi.responses import HTMLResponse
+from reeltag_client import Client, ReeltagError, VideoFields
 
 PAGE = Template(Path(__file__).with_name("upload.html").read_text())
 
@@ -35,7 +35,7 @@ User = Annotated[str, Depends(signed_in_user)]
 
 def create_site(reeltag_url: str, api_key: str, folder: Path) -> FastAPI:
     site = FastAPI(openapi_url=None)
-    reeltag = httpx.Client(base_url=reeltag_url, headers={"Authorization": f"Bearer {api_key}"})
+    reeltag = Client(reeltag_url, api_key, retries=1, timeout=5)  # an uploader waits for these calls
 
     @site.get("/")
     def upload_form(user: User) -> HTMLResponse:
@@ -44,10 +44,9 @@ def create_site(reeltag_url: str, api_key: str, folder: Path) -> FastAPI:
     @site.post("/reeltag-token")
     def mint_token(user: User) -> dict[str, str]:
         try:
-            reply = reeltag.post("/tokens", json={"user_id": user}).raise_for_status()
-        except httpx.HTTPError as error:
+            return {"token": reeltag.token(user)}
+        except ReeltagError as error:
             raise HTTPException(503, "reeltag gave no token.") from error
-        return {"token": reply.json()["token"]}
 
     @site.post("/videos")
     def publish(
@@ -61,17 +60,16 @@ def create_site(reeltag_url: str, api_key: str, folder: Path) -> FastAPI:
         video_id = uuid4().hex
         with (folder / video_id).open("wb") as file:
             shutil.copyfileobj(video.file, file)
-        record = {
+        record: VideoFields = {
             "user_id": user,
             "title": title,
             "tags": [tag.strip() for tag in tags.split(",") if tag.strip()],
             "visibility": "public" if public else "private",
+            "suggestion_id": suggestion_id,
         }
         try:
-            reeltag.put(
-                f"/videos/{video_id}", json=record | {"suggestion_id": suggestion_id}
-            ).raise_for_status()
-        except httpx.HTTPError as error:
+            reeltag.put_video(video_id, **record)
+        except ReeltagError as error:
             # Publishing does not depend on reeltag. The call is idempotent, so a job queue can repeat it.
             logging.warning("reeltag was not told of video %s: %s", video_id, error)
         return {"id": video_id, **record}
