@@ -3,15 +3,17 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Collection, Iterable
 from contextlib import asynccontextmanager
 from urllib.parse import parse_qsl
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
+from pydantic_core import from_json
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 
+from app.api.access import MAX_JSON_BYTES
 from app.api.spool import Spool
 from app.errors import InvalidInput, TooLarge
 from app.service.uploads import Media
@@ -31,6 +33,34 @@ async def _feed(request: Request, take: Callable[[bytes], object]) -> None:
         if (size := size + len(chunk)) >= _BLOCK_BYTES or (size and not chunk):  # an empty chunk is the last
             await run_in_threadpool(take, b"".join(chunks))
             chunks, size = [], 0
+
+
+def refuse_unknown(names: Iterable[str], known: Collection[str]) -> None:
+    if unknown := [f"`{name:.80}`" for name in names if name not in known]:
+        raise InvalidInput(f"Unknown: {', '.join(unknown[:5])}. The fields are {', '.join(known)}.")
+
+
+def is_json(request: Request) -> bool:
+    return parse_options_header(request.headers.get("content-type", ""))[0].lower() == b"application/json"
+
+
+async def read_json(request: Request) -> dict[str, object]:
+    """On a route that also takes files, whose limits are far above those on text."""
+    body = bytearray()
+    async for chunk in request.stream():
+        request.state.spend_text(len(chunk))
+        body += chunk
+        if len(body) > MAX_JSON_BYTES:
+            raise TooLarge(f"The JSON is past the limit of {MAX_JSON_BYTES:,} bytes. Send less.")
+    try:
+        fields = from_json(body)
+    except ValueError as error:
+        raise InvalidInput(f"The JSON is malformed: {error}.") from None
+    if not isinstance(fields, dict):
+        raise InvalidInput("Send a JSON object, with at least the field `user_id`.")
+    if files := fields.keys() & FILE_FIELDS:
+        raise InvalidInput(f"`{min(files)}` is a file, which only multipart/form-data can carry.")
+    return fields
 
 
 class Received:
@@ -66,9 +96,12 @@ class Received:
                 ):
                     self.fields[name].append(value)
             else:
-                raise InvalidInput("Send a form, as multipart/form-data, with at least the field `user_id`.")
+                raise InvalidInput(
+                    "Send multipart/form-data or application/json, with at least the field `user_id`."
+                )
         except UnicodeDecodeError:
-            raise InvalidInput("A text field is not UTF-8. Files go in `video` or `frames`.") from None
+            named = f"The text field `{self._name:.80}`" if self._name else "A text field"
+            raise InvalidInput(f"{named} is not UTF-8. Files go in `video` or `frames`.") from None
         except (FormParserError, ValueError) as error:
             raise InvalidInput(f"The form is malformed: {error}.") from None
 

@@ -8,15 +8,17 @@ from pydantic import BaseModel, Field
 
 from app.api import examples
 from app.api.context import Jpeg, Position, TheCaller, TheCorpusCache, TheSite, check_user
-from app.api.forms import receiving
+from app.api.forms import FILE_FIELDS, is_json, read_json, receiving, refuse_unknown
 from app.api.keys import Caller, Role
 from app.api.waiting import Pollers
+from app.cache.corpus import CorpusCache
 from app.errors import Forbidden, InvalidInput
 from app.fusion.methods import METHODS
 from app.fusion.policy import Suggested
 from app.records import Id, SuggestionChange, SuggestionRequest
 from app.service import suggestions
 from app.service.suggestions import Suggestion
+from app.service.uploads import Media
 
 router = APIRouter(tags=["Suggestions"])
 SuggestionId = Annotated[Id, Path()]
@@ -59,16 +61,20 @@ _REPLIES[202] |= {
 }
 _LONGEST_WAIT = 300
 _WAIT = Query(ge=0, description=f"Seconds to wait, at most {_LONGEST_WAIT}, for something pending to arrive.")
+_FIELDS = list(SuggestionRequest.model_fields)
 _EDIT = {"title": "Rye bread", "tags": ["sourdough"]}
 
 
-def _form_schema() -> dict[str, Any]:
-    schema = SuggestionRequest.model_json_schema()
+def _body_schema() -> dict[str, Any]:
+    text: dict[str, Any] = SuggestionRequest.model_json_schema() | {"additionalProperties": False}
+    text["properties"]["method"]["enum"] = list(METHODS)
+    text["examples"] = [{"user_id": "u1", **_EDIT}]
     file = {"type": "string", "format": "binary"}
-    schema["properties"] |= {"video": file, "frames": {"type": "array", "items": file}}
-    schema["properties"]["method"]["enum"] = list(METHODS)
-    schema["examples"] = [{"user_id": "u1", **_EDIT}]
-    return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}}
+    form = text | {
+        "properties": text["properties"] | {"video": file, "frames": {"type": "array", "items": file}}
+    }
+    content = {"multipart/form-data": {"schema": form}, "application/json": {"schema": text}}
+    return {"requestBody": {"required": True, "content": content}}
 
 
 def _reply(suggestion: Suggestion, response: Response, root: str = "../") -> SuggestionReply:
@@ -92,25 +98,35 @@ def _check_method(caller: Caller, change: SuggestionChange) -> None:
         raise Forbidden("A token cannot choose the method. Leave it out.")
 
 
-@router.post("/suggest", responses=_REPLIES, openapi_extra=_form_schema())
+async def _start(
+    corpus_cache: CorpusCache, caller: Caller, given: dict[str, object], media: Media | None
+) -> Suggestion:
+    asked = SuggestionRequest.model_validate({"user_id": caller.user_id} | given if caller.user_id else given)
+    check_user(caller, asked.user_id)
+    _check_method(caller, asked)
+    if media and asked.video_id:
+        raise InvalidInput("Send media, or the `video_id` of a stored video, but not both.")
+    return await run_in_threadpool(suggestions.start, corpus_cache, asked, media)
+
+
+@router.post("/suggest", responses=_REPLIES, openapi_extra=_body_schema())
 async def suggest(
     request: Request, response: Response, corpus_cache: TheCorpusCache, caller: TheCaller
 ) -> SuggestionReply:
     """Suggest tags for an upload, from whatever is known of it so far."""
-    async with receiving(request, corpus_cache.site) as form:
-        defaults = {"filename": form.filename[:1_000]}
-        defaults |= {"user_id": caller.user_id} if caller.user_id else {}
-        given = {
-            name: values if name == "tags" else values[-1]
-            for name, values in form.fields.items()
-            if any(values)
-        }
-        asked, media = SuggestionRequest.model_validate(defaults | given), form.media()
-        check_user(caller, asked.user_id)
-        _check_method(caller, asked)
-        if media and asked.video_id:
-            raise InvalidInput("Send media, or the `video_id` of a stored video, but not both.")
-        suggestion = await run_in_threadpool(suggestions.start, corpus_cache, asked, media)
+    if is_json(request):
+        refuse_unknown(body := await read_json(request), _FIELDS)
+        given = {name: value for name, value in body.items() if value is not None}
+        suggestion = await _start(corpus_cache, caller, given, None)
+    else:
+        async with receiving(request, corpus_cache.site) as form:
+            refuse_unknown(form.fields, [*_FIELDS, *FILE_FIELDS])
+            given = {"filename": form.filename[:1_000]} | {
+                name: values if name == "tags" else values[-1]
+                for name, values in form.fields.items()
+                if any(values)
+            }
+            suggestion = await _start(corpus_cache, caller, given, form.media())
     if suggestion.running:
         await request.app.state.pollers.first_reply.wait(
             suggestion.id, suggestion.pending, corpus_cache.site.settings.wait_seconds
@@ -142,11 +158,13 @@ async def get_suggestion(
 async def change_suggestion(
     id: SuggestionId,
     change: Annotated[SuggestionChange, Body(examples=[_EDIT])],
+    request: Request,
     response: Response,
     corpus_cache: TheCorpusCache,
     caller: TheCaller,
 ) -> SuggestionReply:
     """Rank again with a new title, description or chosen tags. Omitted fields are kept."""
+    refuse_unknown(await request.json(), _FIELDS)
     _check_method(caller, change)
     return _reply(
         await run_in_threadpool(suggestions.result, corpus_cache, id, caller.user_id, change), response
