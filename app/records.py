@@ -15,6 +15,8 @@ from app.language.tags import LONGEST_TAG, distinct
 R = TypeVar("R", bound=BaseModel)
 LONGEST_ID = 256
 MAX_TAGS = 500
+FEW_TAGS = 3
+"""A video with fewer belongs to the back catalogue."""
 MAX_SUBSCRIPTIONS = 20_000
 _MOST_FOLDED = 2 * MAX_TAGS * LONGEST_TAG  # one character can fold to eighteen
 _NO_NUL = r"^[^\x00]*$"  # PostgreSQL cannot store it
@@ -71,6 +73,9 @@ class VideoFields(Record):
     visibility: Visibility | None = None
     channel: Label | None = None
     concept: Label | None = None
+    bulk_tags: Tags | None = Field(
+        None, description="Tags that no person chose. Nothing is learned from them."
+    )
 
 
 class VideoRecord(VideoFields):

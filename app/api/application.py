@@ -8,7 +8,7 @@ from threading import Event
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from app.api import admin, categories, health, metrics, pages, problems, suggestions, users, videos
+from app.api import admin, catalogue, categories, health, metrics, pages, problems, suggestions, users, videos
 from app.api.access import AccessControl
 from app.api.context import BEARER
 from app.api.keys import Keyring
@@ -43,7 +43,7 @@ def create_app(site: Site) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.corpus_cache, app.state.keyring, app.state.pollers = corpus_cache, keyring, Pollers.of(site)
-    for module in (suggestions, videos, users, categories, admin):
+    for module in (suggestions, videos, users, categories, admin, catalogue):
         app.include_router(module.router, dependencies=[BEARER])
     app.include_router(metrics.router, dependencies=[BEARER])
     app.include_router(health.router)

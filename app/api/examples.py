@@ -60,6 +60,18 @@ USER_EXPORT = _PREFERENCES | {
     "suggestions": [{"id": _ID, "request": {"user_id": "u1", "title": "Rye bread"}, "shown": ["rye"]}],
 }
 
+CATALOGUE = {"waiting": 48, "accepted": 10, "skipped": 2, "undelivered": 3, "threshold": 0.25}
+_WAITING = {
+    "id": "v1",
+    "user_id": "u1",
+    "title": "Rye bread",
+    "description": "",
+    "tags": [],
+    "keyframes": [4.0],
+}
+WAITING_PAGE = {"videos": [_WAITING | {"proposed": [{"tag": "rye bread", "score": 0.62}]}], "next": "v1"}
+ACCEPTED_PAGE = {"videos": [{"id": "v1", "user_id": "u1", "tags": ["rye bread"]}], "next": "v1"}
+
 _CATEGORY = {
     "name": "water sports",
     "tags": ["kayaking", "rowing", "sailing", "surfing", "swimming"],

@@ -45,6 +45,11 @@ async def admin() -> FileResponse:
     return _page("admin.html")
 
 
+@router.get("/admin/review")
+async def review() -> FileResponse:
+    return _page("review.html")
+
+
 @router.get("/docs")
 async def docs() -> FileResponse:
     return _page("docs.html")

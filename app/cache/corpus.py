@@ -90,3 +90,10 @@ class CorpusCache(Replica[RankingData]):
             closed_vocabulary=distinct(tag_lists.get(connection, "closed-vocabulary")),
             platform=self.site.settings.platform,
         )
+
+
+class PassingCorpusCache(CorpusCache):
+    """It keeps no snapshot: on a worker's machine, nothing would renew one, and erased data would stay."""
+
+    name = "passing"
+    saved = False

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from app.cli import categories, data, evaluate, rebuild, serve, suggest, train, worker
+from app.cli import catalogue, categories, data, evaluate, rebuild, serve, suggest, train, worker
 from app.errors import ReeltagError
 
 cli = typer.Typer(
@@ -25,6 +25,7 @@ cli.command()(data.export)
 cli.command()(train.train)
 cli.command()(train.models)
 cli.command()(evaluate.evaluate)
+cli.add_typer(catalogue.cli, name="catalogue")
 cli.add_typer(categories.cli, name="categories")
 cli.command()(data.migrate)
 cli.command()(rebuild.rebuild_ranker)

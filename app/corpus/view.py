@@ -206,6 +206,15 @@ class View:
         ids = self.lexicon.ids(tags)
         return set(compress(tags, self.usage(ids)[0] + self.own_uses(ids) > 0))
 
+    def not_private(self, tags: Sequence[str]) -> set[str]:
+        """Those of the `visible` tags that are not only on the viewer's private videos."""
+        ids = self.lexicon.ids(tags)
+        return set(compress(tags, (self.usage(ids)[0] > 0) | is_in(ids, self._own_shared_tags)))
+
+    @cached_property
+    def _own_shared_tags(self) -> Ints:
+        return np.unique(self.tags_of(self.own[self._shared(self.own)])[1])
+
     @cached_property
     def _left_out_tags(self) -> Ints:
         return self.lexicon.tags_of(self._corpus.spellings.take(np.array([self._without]))[1])

@@ -51,6 +51,7 @@ _SYNONYMS = {
     "channel": ("channel name, channel title",),
     "channel_id": ("id de canal, id del canal, id do canal, kanal-id, follows, followed, subscribed to",),
     "concept": (),
+    "bulk_tags": (),
     "media": ("file, filename, file path, path, media file, video file",),
 }
 _NUMBERED_TAG = re.compile(r"(?:tags?|keyword|etiqueta)(\d{1,4})")

@@ -1,6 +1,7 @@
 """CSV whose cells stay text in a spreadsheet, and the way back from it."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -31,13 +32,17 @@ def unguard(cell: str) -> str:
     return _GUARD.sub("", cell) if "'" in cell else cell
 
 
+def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:
+    csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(map(guard, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig", "backslashreplace")  # Excel reads UTF-8 only after that mark
+
+
 def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:
     """Writes the rows, the header among them. An older file stays until the new one is whole."""
     draft = path.with_name(f".{path.name}.part")
     try:
-        # Excel reads UTF-8 only after a byte-order mark.
-        with draft.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
-            csv.writer(file, quoting=csv.QUOTE_ALL).writerows(map(guard, row) for row in rows)
+        with draft.open("wb") as file:  # first, since the rows may take long to come
+            file.write(csv_bytes(rows))
         draft.replace(path)
     except OSError as error:
         raise InvalidInput(f"{path} cannot be written: {error.strerror}. Choose another path.") from error

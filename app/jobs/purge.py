@@ -11,12 +11,13 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from app.cache.corpus import CorpusCache
+from app.cache.corpus import CorpusCache, PassingCorpusCache
 from app.categories.discovery import LEAST_TAGS
 from app.corpus.view import View
 from app.index.matches import CategoryMatch, Link, Match, VisualMatches
 from app.language.tags import fold
 from app.runtime.progress import Progress
+from app.service import proposals
 from app.service.categories import current
 from app.signals.classifiers import holds, still_used
 from app.storage import categories, classifiers, models, spaces, suggestions, users
@@ -28,19 +29,12 @@ T = TypeVar("T")
 _BATCH = 200
 
 
-class _Passing(CorpusCache):
-    """It keeps no snapshot: on a worker's machine, nothing would renew one, and erased data would stay."""
-
-    name = "purge"
-    saved = False
-
-
 def run(site: Site, job: Job, progress: Progress) -> None:
     purge(site, progress)
 
 
 def purge(site: Site, progress: Progress) -> None:
-    corpus_cache = _Passing(site)
+    corpus_cache = PassingCorpusCache(site)
     progress(
         "Purging classifiers, categories and tag vectors"
     )  # first, since new visual matches draw on them
@@ -49,6 +43,8 @@ def purge(site: Site, progress: Progress) -> None:
     _purge_suggestions(corpus_cache)
     progress("Purging feedback")
     _purge_feedback(corpus_cache)
+    progress("Purging the review of the back catalogue")
+    proposals.purge(corpus_cache)
 
 
 def _pages(

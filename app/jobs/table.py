@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from app.errors import ReeltagError
-from app.jobs import encode, evaluate, extract_file, extract_form, purge, read, retrain
+from app.jobs import encode, evaluate, extract_file, extract_form, purge, read, retrain, scan
 from app.jobs.context import Context
 from app.jobs.isolated import in_own_process
 from app.storage import jobs
@@ -28,6 +28,7 @@ HANDLERS = {
     "evaluate": Handler(in_own_process(evaluate.run)),
     "encode": Handler(in_own_process(encode.run)),
     "purge": Handler(in_own_process(purge.run)),
+    "scan": Handler(in_own_process(scan.run)),
 }
 
 

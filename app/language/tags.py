@@ -25,6 +25,12 @@ def distinct(tags: Iterable[str]) -> dict[str, str]:
     return spellings
 
 
+def other_than(tags: Iterable[str], others: Iterable[str]) -> list[str]:
+    """The tags that match none of the others."""
+    folded = set(map(fold, others))
+    return [tag for tag in tags if fold(tag) not in folded]
+
+
 def unaccented(tag: str) -> str:
     """A folded tag without the accents that people skip when they type."""
     if tag.isascii():

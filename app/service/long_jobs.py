@@ -7,14 +7,14 @@ from app.storage import jobs
 from app.storage.jobs import Job, Queue
 from app.storage.site import Site, new_id
 
-LongJob = Literal["retrain", "encode", "evaluate", "purge"]
+LongJob = Literal["retrain", "encode", "evaluate", "purge", "scan"]
 
 
-def start(site: Site, kind: LongJob) -> Job:
-    """A job of the same kind that still waits does for this request too."""
+def start(site: Site, kind: LongJob, **payload: object) -> Job:
+    """A job of the same kind and payload that still waits does for this request too."""
     with site.database.write_alone() as connection:
-        if (job := jobs.latest(connection, kind, "queued")) is None:
-            jobs.enqueue(connection, job := Job(new_id(), Queue.TRAINING, kind, {}))
+        if (job := jobs.latest(connection, kind, "queued")) is None or job.payload != payload:
+            jobs.enqueue(connection, job := Job(new_id(), Queue.TRAINING, kind, payload))
     site.notify(Queue.TRAINING)
     return job
 

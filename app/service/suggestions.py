@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from app.cache.corpus import CorpusCache
+from app.cache.visual import VisualCache
 from app.corpus.view import View
 from app.errors import Conflict, InvalidInput, NotFound
 from app.extractors import registry
@@ -22,6 +23,7 @@ from app.service import categories, pending, uploads
 from app.service.uploads import Media
 from app.signals.query import Query
 from app.storage import assets, extractions, jobs, suggestions, users, videos, writing
+from app.storage.assets import MediaFeatures
 from app.storage.jobs import Queue
 from app.storage.site import Site, new_id
 from app.storage.suggestions import StoredSuggestion
@@ -81,6 +83,19 @@ def _of_stored_video(
     return request.model_copy(
         update={k: v for k, v in stored.items() if v and not getattr(request, k)}
     ), video.asset_id
+
+
+def rank_stored(
+    corpus_cache: CorpusCache, visual_cache: VisualCache, request: SuggestionRequest
+) -> list[Suggested]:
+    """The tags of a suggestion for a `video_id`, in a process that matches pictures itself."""
+    with corpus_cache.site.database.read() as connection:
+        request, asset_id = _of_stored_video(connection, request)
+        asset = assets.find(connection, [asset_id]).get(asset_id or "")
+        results = extractions.load(connection, asset_id)
+        features = asset and MediaFeatures(assets.keyframes_of(connection, asset), results)
+    visual = visual_cache.match(features, request.user_id, request.video_id) if features else VisualMatches()
+    return rank(corpus_cache, request, visual, results)
 
 
 def start(corpus_cache: CorpusCache, request: SuggestionRequest, media: Media | None) -> Suggestion:

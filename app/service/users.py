@@ -13,6 +13,7 @@ from app.errors import InvalidInput, TooLarge
 from app.extractors.results import Extraction
 from app.fusion.similar_users import standing_traits
 from app.language.tags import distinct, fold
+from app.service import reviews
 from app.signals.history import recent
 from app.signals.query import Query
 from app.signals.registry import SIGNALS
@@ -153,4 +154,4 @@ def export(corpus_cache: CorpusCache, user_id: str) -> dict[str, Any]:
             "suggestions": [extracted(one.pop("asset_id"), suggestion=one["id"]) | one for one in asked],
         }
     _drop_withdrawn(corpus_cache, user_id, [*held_on_user["feedback"], *held_on_user["suggestions"]])
-    return held_on_user
+    return held_on_user | {"reviews": list(reviews.export(corpus_cache, [video.id for video in stored]))}

@@ -45,7 +45,7 @@ def publish(site: Site, record: VideoRecord, suggestion_id: str | None = None) -
         if outcome == WriteStatus.IGNORED:
             return Published(outcome)
         video = videos.find(connection, [record.id])[record.id]
-        used = list(map(fold, video.tags))
+        used = list(map(fold, video.chosen_tags))
         if added := set(used).difference(map(fold, before.tags if before else ())):
             users.unprefer(connection, video.user_id, "dismissed", added)
         if suggestion is None:
@@ -74,7 +74,7 @@ def _attach(connection: Connection, video: StoredVideo, suggestion: StoredSugges
     return "pending" if asset.seconds is None else "attached"
 
 
-def _find(connection: Connection, video_id: str) -> StoredVideo:
+def find(connection: Connection, video_id: str) -> StoredVideo:
     if video := videos.find(connection, [video_id]).get(video_id):
         return video
     raise NotFound(_NO_VIDEO)
@@ -84,7 +84,7 @@ def read_media_later(site: Site, video_id: str, media: Media) -> str:
     """Returns the id of the job."""
     asset_id, media = new_id(), uploads.shared(site, Queue.MEDIA, media)
     with _dropping_assets(site) as connection:
-        user_id = _find(connection, video_id).user_id
+        user_id = find(connection, video_id).user_id
         if refusal := uploads.admit(site, connection, Queue.MEDIA, asset_id, user_id, asset_id, media):
             raise refusal
         assets.create(connection, asset_id, user_id)
@@ -117,7 +117,7 @@ def described(connection: Connection, stored: Sequence[StoredVideo]) -> Iterator
 
 def describe(site: Site, video_id: str) -> Described:
     with site.database.read() as connection:
-        return next(described(connection, [_find(connection, video_id)]))
+        return next(described(connection, [find(connection, video_id)]))
 
 
 def page(site: Site, user_id: str | None, after: str, size: int) -> list[Described]:
@@ -127,7 +127,7 @@ def page(site: Site, user_id: str | None, after: str, size: int) -> list[Describ
 
 def keyframe(site: Site, video_id: str, position: int) -> bytes:
     with site.database.read() as connection:
-        return assets.jpeg(connection, _find(connection, video_id).asset_id, position)
+        return assets.jpeg(connection, find(connection, video_id).asset_id, position)
 
 
 def erase(site: Site, video_id: str) -> None:

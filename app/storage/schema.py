@@ -18,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-VERSION = "0007"
+VERSION = "0008"
 """The newest migration."""
 
 metadata = MetaData()
@@ -72,6 +72,7 @@ videos = Table(
     Column("next_asset_id", _Key, index=True),  # takes over once it has been read
     Column("scheduled_at", Double),  # a stated `published_at` that lay in the future
     Column("imported", Text),  # digests of the values that imports have given; null if those are unknown
+    Column("bulk_tags", _Json),  # accepted in bulk: where `tags` has them, nothing is learned from them
     Index("ix_videos_user_id", "user_id", "id"),
 )
 
@@ -163,6 +164,21 @@ feedback = Table(
     _required("taken", _Json),
     _required("shown_count", Integer),
     _required("taken_count", Integer),
+)
+
+reviews = Table(  # of the back catalogue
+    "reviews",
+    metadata,
+    _part_of("video_id", "videos.id"),
+    _required("status", Text),
+    _required("proposed", _Json),
+)
+
+deliveries = Table(  # accepted tags that the platform has yet to add
+    "deliveries",
+    metadata,
+    _part_of("video_id", "videos.id"),
+    _required("tags", _Json),
 )
 
 preferences = Table(

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 
 from app.corpus.terms import DESCRIPTION_CHARACTERS
 from app.corpus.video import Audience, Video
-from app.language.tags import distinct
+from app.language.tags import distinct, other_than
 from app.records import Form, VideoRecord
 from app.runtime.batches import batches
 from app.storage.database import in_list
@@ -31,11 +31,17 @@ class StoredVideo(NamedTuple):
     next_asset_id: str | None = None
     scheduled_at: float | None = None
     imported: str | None = None
+    bulk_tags: list[str] | None = None
+
+    @property
+    def chosen_tags(self) -> list[str]:
+        """Those that a person chose for this video, which are all that reeltag learns from."""
+        return other_than(self.tags, self.bulk_tags) if self.bulk_tags else self.tags
 
     def as_video(self) -> Video:
         texts = (text or "" for text in (self.title, self.description, self.channel, self.concept))
         return Video(
-            self.id, self.user_id, self.published_at, self.tags, Audience.of(self.visibility), *texts
+            self.id, self.user_id, self.published_at, self.chosen_tags, Audience.of(self.visibility), *texts
         )
 
     def form(self) -> Form:
@@ -75,9 +81,11 @@ def recent_tags(
     connection: Connection, user_id: str, without: str | None, most_videos: int = 10
 ) -> list[str]:
     """Of a user's latest videos but one, newest first."""
-    theirs = select(videos.c.tags).filter_by(user_id=user_id).where(videos.c.id != (without or ""))
-    lists = connection.scalars(theirs.order_by(videos.c.published_at.desc()).limit(most_videos))
-    return list(distinct(tag for tags in lists for tag in tags).values())
+    theirs = select(videos.c.tags, videos.c.bulk_tags).where(
+        videos.c.user_id == user_id, videos.c.id != (without or "")
+    )
+    rows = connection.execute(theirs.order_by(videos.c.published_at.desc()).limit(most_videos))
+    return list(distinct(tag for tags, bulk in rows for tag in other_than(tags, bulk or ())).values())
 
 
 def shared_tags(connection: Connection) -> set[str]:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, func, or_, select, update
 from app.corpus.video import Audience
 from app.records import VideoRecord
 from app.runtime.batches import batches
-from app.storage import assets, changes, due_jobs, erasures, schema, suggestions, videos
+from app.storage import assets, changes, due_jobs, erasures, reviews, schema, suggestions, videos
 from app.storage.changes import Change
 from app.storage.database import upsert
 from app.storage.merging import Bulk, WriteStatus, merge
@@ -46,6 +46,7 @@ def put(
             changes.log(connection, kind, video_ids)
     moved = [(before[key], after[key]) for key in after.keys() & before.keys()]
     _forget(connection, {old.user_id for old, new in moved if _withdrawn(old, new)})
+    reviews.follow_writes(connection, moved)
     for old, new in moved:
         if old.user_id != new.user_id:
             _hand_over(connection, new)

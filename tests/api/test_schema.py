@@ -23,6 +23,7 @@ def stored_ids(api):
     publish(api, "v", "u", ["sourdough"], title="Rye bread")
     return {
         "/videos/": {"id": "v"},
+        "/admin/catalogue/videos/": {"id": "v"},
         "/users/": {"user_id": "u"},
         "/suggestions/": {"id": suggest(api, "u")["id"]},
         "/admin/jobs/": {"id": api.post("/admin/retrain", headers=ADMIN).json()["id"]},
