@@ -14,6 +14,7 @@ from app.language.tags import LONGEST_TAG, distinct
 
 R = TypeVar("R", bound=BaseModel)
 LONGEST_ID = 256
+LONGEST_CAPTIONS = 1_000_000
 MAX_TAGS = 500
 FEW_TAGS = 3
 """A video with fewer belongs to the back catalogue."""
@@ -50,7 +51,7 @@ Tags = Annotated[list[Tag], Field(max_length=MAX_TAGS), AfterValidator(_distinct
 Label = Annotated[str, StringConstraints(max_length=LONGEST_ID, pattern=_NO_NUL)]
 Title = Annotated[str, StringConstraints(max_length=1_000, pattern=_NO_NUL)]
 Description = Annotated[str, StringConstraints(max_length=100_000, pattern=_NO_NUL)]
-Captions = Annotated[str, StringConstraints(max_length=1_000_000, pattern=_NO_NUL)]
+Captions = Annotated[str, StringConstraints(max_length=LONGEST_CAPTIONS, pattern=_NO_NUL)]
 Platform = Literal["peertube", "youtube", "mediacms"]
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
 Visibility = Annotated[Label, AfterValidator(lambda value: value.strip().lower() or None)]
@@ -70,6 +71,7 @@ class VideoFields(Record):
     updated_at: Moment | None = None
     title: Title | None = None
     description: Description | None = None
+    captions: Captions | None = Field(None, description="Plain text, WebVTT or SRT.")
     visibility: Visibility | None = None
     channel: Label | None = None
     concept: Label | None = None

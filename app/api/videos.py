@@ -50,6 +50,9 @@ class VideoReply(VideoFields):
     )
     media: Literal["none", "pending", "ready", "failed"]
     media_error: str | None = None
+    captions: str | None = Field(
+        None, description="Left out of lists, and if there are none.", exclude_if=lambda text: text is None
+    )
 
     @classmethod
     def of(cls, found: Described) -> "VideoReply":

@@ -20,7 +20,9 @@ def evaluate(
         Path | None, Option(help="By default, a subscriptions.csv beside TRAIN.", exists=True)
     ] = None,
     method: Annotated[list[str] | None, Option(help="Measure only these.")] = None,
-    send: Annotated[str, Option(help="The inputs that a suggestion gets.")] = "media,title,description",
+    send: Annotated[
+        str, Option(help="The inputs that a suggestion gets.")
+    ] = "media,title,description,captions",
     stop_words: Annotated[bool, Option("--stop-words", help="Drop the tags that the thesis drops.")] = False,
 ) -> None:
     """Measure every method against the tags that uploaders chose. Changes no data."""

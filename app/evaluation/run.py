@@ -19,7 +19,7 @@ from app.signals.query import Query, Scored
 from app.training.dataset import Dataset, Upload
 from app.training.grid import best_mix, trial
 
-_INPUTS = ("media", "title", "description")
+_INPUTS = ("media", "title", "description", "captions")
 
 
 def _true_concept(query: Query, upload: Upload) -> Scored | None:
@@ -59,8 +59,10 @@ class Plan:
         withheld: dict[str, Any] = {name: "" for name in ("title", "description") if name not in self.inputs}
         video = upload.video._replace(tags=self.kept_tags(upload.video.tags), **withheld)
         has_media = "media" in self.inputs
-        results = upload.results.only(file=has_media, form=not withheld)
-        return (upload if has_media else Upload(video))._replace(video=video, results=results)
+        captions = upload.captions if "captions" in self.inputs else ""
+        results = upload.results.only(file=has_media, form=not withheld and captions == upload.captions)
+        sent = upload if has_media else Upload(video)
+        return sent._replace(video=video, results=results, captions=captions)
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,10 @@ _SYNONYMS = {
         "descripción del vídeo (original), descrição do vídeo (original), videobeschreibung (original)",
         "summary",
     ),
+    "captions": (
+        "subtitles, transcript, transcription, untertitel, transkript, sous-titres, subtítulos, legendas, "
+        "ondertitels, captions file, caption file, subtitle file, subtitles file, transcript file",
+    ),
     "visibility": (
         "privacy, privacy status, video privacy, availability, privacidad, privacidade, datenschutz, "
         "sichtbarkeit, visibilité, private, is private, public, is public",

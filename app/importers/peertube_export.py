@@ -12,6 +12,7 @@ from app.importers.files import File
 from app.importers.instance import MAX_REPLY
 from app.importers.options import Options
 from app.importers.rows import BadRow, Row, dig
+from app.records import LONGEST_CAPTIONS
 
 VIDEOS = "peertube/videos.json"
 
@@ -44,6 +45,11 @@ def _listed(file: File, name: str, options: Options) -> list[tuple[str, object]]
     return [(f"{file}, item {number}", entry) for number, entry in enumerate(entries, 1)]
 
 
+def _packed_captions(file: File) -> str:
+    with files.open_text(file, Options(), "replace") as text:
+        return text.read(LONGEST_CAPTIONS)
+
+
 def _video(
     where: str, video: dict[str, object], owner: object, root: File, options: Options
 ) -> Iterator[Row]:
@@ -53,6 +59,11 @@ def _video(
     named = (dig(video, "archiveFiles", kind) for kind in kinds)
     names = (posixpath.normpath(f"peertube/{name}") for name in named if name)
     name = next((name for name in names if (root / name).is_file()), None)
+    tracks = dig(video, "archiveFiles", "captions")
+    if isinstance(tracks, dict) and tracks:
+        track = tracks.get(str(video.get("language"))) or next(iter(tracks.values()))
+        if (file := root / (inner := posixpath.normpath(f"peertube/{track}"))).is_file():
+            fields["captions"] = inner if isinstance(file, Path) else _packed_captions(file)
     if isinstance(root, Path):
         yield from rows.video(where, fields | {"media": name}, options, root)
         return

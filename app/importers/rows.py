@@ -7,7 +7,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from app.importers import dates
+from app.errors import InvalidInput
+from app.importers import captions, dates
 from app.importers.columns import Layout
 from app.importers.options import Options
 from app.records import Subscription, VideoRecord, explain
@@ -23,30 +24,38 @@ class BadRow:
 
 Row = VideoRecord | Subscription | BadRow
 DATES = ("published_at", "updated_at")
+_NO_CAPTIONS = {"true", "false", "yes", "no", "0", "1", "[]", "{}"}
+"""A column of that name may only say whether a video has any."""
 _NO_USER = "it names no account; say whose it is with --user"
 
 
 def video(
     where: str, fields: Mapping[str, object], options: Options, folder: Path | None = None
 ) -> Iterator[Row]:
-    """A video whose `media` is named relative to `folder`. Bad media does not cost it its tags."""
+    """A video whose `media` is named relative to `folder`. Bad media or captions do not cost it its tags."""
     checked = {**fields, "user_id": _owner(fields, options), "media": None}
     if options.columns.get("tags") == "":  # left out on purpose, so stored tags stay
         checked["tags"] = None
-    fault = None
+    faults = []
     if folder and (name := fields.get("media")):
         try:
-            checked["media"] = _media(folder, str(name))
+            checked["media"] = _file_in(folder, str(name))
         except (OSError, ValueError) as error:
-            fault = BadRow(where, f"media: {str(error)[:500]}; the video goes in without it")
+            faults.append(BadRow(where, f"media: {str(error)[:500]}; the video goes in without it"))
+    try:
+        checked["captions"] = _captions(checked, options, folder)
+    except (OSError, ValueError, InvalidInput) as error:
+        checked["captions"] = None
+        faults.append(
+            BadRow(where, f"captions: {str(error)[:500].rstrip('.')}; the video goes in without them")
+        )
     try:
         record = _validated(checked, options)
     except ValueError as error:
         yield BadRow(where, explain(error) if isinstance(error, ValidationError) else str(error))
         return
     yield record
-    if fault:
-        yield fault
+    yield from faults
 
 
 def subscription(where: str, fields: Mapping[str, object], options: Options) -> Row:
@@ -114,7 +123,22 @@ def _validated(fields: dict[str, object], options: Options) -> VideoRecord:
     return VideoRecord.model_validate(fields)
 
 
-def _media(folder: Path, name: str) -> Path:
+def _captions(fields: Mapping[str, object], options: Options, folder: Path | None) -> str | None:
+    """The row's own text, or that of the file which it names, or that of a file beside its media."""
+    given, media = fields.get("captions"), fields.get("media")
+    if options.columns.get("captions") == "":
+        return None
+    if not isinstance(given, str) or (len(given) < 6 and given.lower() in _NO_CAPTIONS):
+        found = captions.beside(media, str(fields.get("title") or "")) if isinstance(media, Path) else None
+        if found is None:
+            return None
+        given = str(found)
+    return (
+        captions.read(_file_in(folder, given), options) if folder and captions.is_file_name(given) else given
+    )
+
+
+def _file_in(folder: Path, name: str) -> Path:
     # Paths stay strings here: with pathlib, this check takes most of a row's time.
     root = os.path.realpath(folder).rstrip(os.sep) + os.sep
     for spelling in (name, name.replace("\\", "/")):  # the second as Windows writes it

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from app.importers import rows
+from app.importers import captions, rows
 from app.importers.options import Options
 from app.importers.rows import BadRow, Row
 
@@ -37,6 +37,8 @@ def records(where: str, info: Mapping[str, object], path: Path, options: Options
     if kind != "video":
         yield BadRow(where, "it only links to a video; run yt-dlp without --flat-playlist")
         return
+    named = path.with_name(f"{path.name.removesuffix(SUFFIX)}.mp4")  # the video need not be there
+    subtitles = captions.beside(named, str(info.get("title") or "")) if path.name.endswith(SUFFIX) else None
     fields = {
         "id": info.get("id"),
         "tags": info.get("tags") or None,  # it also writes [] where it could not read them
@@ -45,6 +47,7 @@ def records(where: str, info: Mapping[str, object], path: Path, options: Options
         "published_at": info.get("timestamp") or info.get("upload_date"),
         "visibility": info.get("availability"),
         "media": _beside(path),
+        "captions": subtitles and subtitles.name,
         **rows.owned_by_channel(
             info.get("channel_id") or info.get("uploader_id") or info.get("uploader"), options
         ),

@@ -17,7 +17,8 @@ from app.extractors import registry
 from app.extractors.inputs import Inputs
 from app.extractors.results import Results
 from app.fusion.policy import Suggested
-from app.importers import spreadsheet, tagcell
+from app.importers import captions, spreadsheet, tagcell
+from app.importers.options import Options
 from app.records import SuggestionRequest
 from app.runtime.progress import Progress
 from app.runtime.settings import Settings
@@ -84,6 +85,8 @@ def tag_files(
         def tag(path: Path) -> Tagged:
             asked = request.model_copy(update={"filename": os.fsencode(path.name).decode(errors="replace")})
             try:
+                if beside := captions.beside(path, asked.title):
+                    asked = asked.model_copy(update={"captions": captions.read(beside, Options())})
                 features = pipeline.read([path], space, form := asked.form())
             except (InvalidInput, TooLarge) as error:
                 return Tagged(path, error=str(error))

@@ -36,7 +36,8 @@ def uploads_of(connection: Connection, dataset: Dataset, video_ids: Sequence[str
         results = extractions.load(connection, video.asset_id, video=video.id)
         vectors = results.get(KeyframeVectors, dataset.matcher.space.name) if dataset.matcher else None
         seconds = (asset and asset.seconds) or ()
-        uploads.append(Upload(video.as_video(), seconds, vectors, results.get(Sound), results))
+        captions = video.captions or ""
+        uploads.append(Upload(video.as_video(), seconds, vectors, results.get(Sound), results, captions))
     return uploads
 
 

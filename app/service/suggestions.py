@@ -79,7 +79,7 @@ def _of_stored_video(
     video = videos.find(connection, [request.video_id or ""]).get(request.video_id or "")
     if video is None or video.user_id != request.user_id:
         raise NotFound("This user has no video with that video_id. Store it with PUT /videos/{id} first.")
-    stored = {"title": video.title, "description": video.description, "channel": video.channel}
+    stored = {name: getattr(video, name) for name in ("title", "description", "captions", "channel")}
     return request.model_copy(
         update={k: v for k, v in stored.items() if v and not getattr(request, k)}
     ), video.asset_id

@@ -122,7 +122,9 @@ def describe(site: Site, video_id: str) -> Described:
 
 def page(site: Site, user_id: str | None, after: str, size: int) -> list[Described]:
     with site.database.read() as connection:
-        return list(described(connection, list(videos.page(connection, user_id, after, size))))
+        return list(
+            described(connection, list(videos.page(connection, user_id, after, size, captions=False)))
+        )
 
 
 def keyframe(site: Site, video_id: str, position: int) -> bytes:

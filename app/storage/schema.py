@@ -18,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-VERSION = "0008"
+VERSION = "0009"
 """The newest migration."""
 
 metadata = MetaData()
@@ -73,6 +73,7 @@ videos = Table(
     Column("scheduled_at", Double),  # a stated `published_at` that lay in the future
     Column("imported", Text),  # digests of the values that imports have given; null if those are unknown
     Column("bulk_tags", _Json),  # accepted in bulk: where `tags` has them, nothing is learned from them
+    Column("captions", Text),
     Index("ix_videos_user_id", "user_id", "id"),
 )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, null, select
 
 from app.corpus.terms import DESCRIPTION_CHARACTERS
 from app.corpus.video import Audience, Video
@@ -32,6 +32,7 @@ class StoredVideo(NamedTuple):
     scheduled_at: float | None = None
     imported: str | None = None
     bulk_tags: list[str] | None = None
+    captions: str | None = None
 
     @property
     def chosen_tags(self) -> list[str]:
@@ -45,7 +46,7 @@ class StoredVideo(NamedTuple):
         )
 
     def form(self) -> Form:
-        return Form(self.title or "", self.description or "", channel=self.channel or "")
+        return Form(self.title or "", self.description or "", "", self.captions or "", self.channel or "")
 
     def record(self) -> VideoRecord:
         fields = {name: value for name, value in self._asdict().items() if name in VideoRecord.model_fields}
@@ -56,6 +57,9 @@ class StoredVideo(NamedTuple):
         return VideoRecord.model_construct(**fields)
 
 
+_BUT_CAPTIONS = [null() if column is videos.c.captions else column for column in videos.c]
+
+
 def find(connection: Connection, video_ids: Iterable[str]) -> dict[str, StoredVideo]:
     return {
         row.id: StoredVideo(*row)
@@ -64,11 +68,18 @@ def find(connection: Connection, video_ids: Iterable[str]) -> dict[str, StoredVi
     }
 
 
-def page(connection: Connection, user_id: str | None, after: str, size: int | None) -> Iterator[StoredVideo]:
-    query = select(videos).where(videos.c.id > after).order_by(videos.c.id).limit(size)
+def page(
+    connection: Connection, user_id: str | None, after: str, size: int | None, captions: bool = True
+) -> Iterator[StoredVideo]:
+    query = (
+        select(*(videos.c if captions else _BUT_CAPTIONS))
+        .where(videos.c.id > after)
+        .order_by(videos.c.id)
+        .limit(size)
+    )
     if user_id is not None:
         query = query.where(videos.c.user_id == user_id)
-    return (StoredVideo(*row) for row in connection.execute(query.execution_options(yield_per=1_000)))
+    return (StoredVideo(*row) for row in connection.execute(query.execution_options(yield_per=200)))
 
 
 def form_of_asset(connection: Connection, asset_id: str) -> Form:
@@ -101,7 +112,7 @@ def count(connection: Connection) -> int:
 _FOR_CORPUS = select(
     *(
         func.substr(column, 1, DESCRIPTION_CHARACTERS) if column is videos.c.description else column
-        for column in videos.c
+        for column in _BUT_CAPTIONS
     )
 ).order_by(videos.c.published_at, videos.c.id)
 

@@ -24,6 +24,7 @@ class Upload(NamedTuple):
     vectors: Floats | None = None
     sound: Floats | None = None
     results: Results = Results()
+    captions: str = ""
 
     @property
     def truth(self) -> frozenset[str]:
@@ -48,5 +49,5 @@ class Dataset:
         if self.recognisers and (upload.vectors is not None or upload.sound is not None):
             recogniser = self.recognisers.for_video(video.id, video.time, frozen)
             visual = recogniser.add_to(visual, upload.vectors, FeatureSet(sound=upload.sound))
-        form = Form(video.title, video.description, channel=video.channel)
+        form = Form(video.title, video.description, captions=upload.captions, channel=video.channel)
         return Query(View(self.corpus, video.owner, before, video.id), form, visual, upload.results)
