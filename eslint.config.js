@@ -5,7 +5,7 @@ import globals from "globals";
 /** Files without type annotations, which neither tool checks. Every other file is checked. */
 const UNCHECKED = [
   "app/web/static/{client,dom,reeltag}.js",
-  "app/web/static/admin/{admin,categories,chart,evaluation,job,lists,models,overview,parts,profile}.js",
+  "app/web/static/admin/{acceptance,admin,categories,chart,comparison,job,lists,models,parts,profile}.js",
   "app/web/static/pages/{demo,docs}.js",
   "app/web/static/widget/{completions,element,field,form-control,frames,host-form,offers}.js",
   "app/web/static/widget/{status,suggester,sync-points,tags,toolbar}.js",

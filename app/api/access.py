@@ -36,8 +36,10 @@ _LARGE_BYTES = 1 << 20
 SILENCE_SECONDS = 120
 """A sender that stalls for this long gives up its place."""
 
-_OPEN = re.compile(r"/(healthz|readyz|admin|admin/review|docs|openapi\.json|static/.*|)")
-_FOR_BROWSERS = re.compile(r"/(suggest|tags|suggestions/.*|users/[^/]+/(profile|(dismissed|pinned)/[^/]+))")
+_OPEN = re.compile(r"/(healthz|readyz|admin/?|admin/review|docs/?|openapi\.json|static/.*|)")
+_FOR_BROWSERS = re.compile(
+    r"/(suggest|tags|suggestions/.*|demo/videos/[^/]+|users/[^/]+/(profile|(dismissed|pinned)/[^/]+))"
+)
 _TAKES_MEDIA = re.compile(r"/(suggest|videos/[^/]+/media)")
 
 

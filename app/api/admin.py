@@ -1,17 +1,17 @@
 """Routes for the operator."""
 
 from datetime import date, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Path, Response
+from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.api import examples
 from app.api.context import TheSite
-from app.records import Id, Record, Tag
+from app.records import Id, Label, Record, Tag
 from app.service import admin, long_jobs
 from app.storage.jobs import Job, Status
-from app.storage.tag_lists import TagList
+from app.storage.tag_lists import MOST_TAGS, TagList
 
 router = APIRouter(prefix="/admin", tags=["Admin"])
 
@@ -44,6 +44,20 @@ class AcceptanceDay(_Reply):
     taken: int
 
 
+class Setup(_Reply):
+    connected: bool = Field(description="Whether anyone but the demo's user has confirmed a suggestion.")
+    trained: bool = Field(description="Whether the model that serves was trained on this site.")
+    retrain: Literal["auto", "off"] | float = Field(description="The setting `REELTAG_RETRAIN`.")
+    least_videos_to_train: int
+
+
+class Component(_Reply):
+    name: str
+    purpose: str
+    enabled: bool
+    model: str | None = None
+
+
 class Overview(_Reply):
     size: Size
     workers: int
@@ -51,6 +65,17 @@ class Overview(_Reply):
     acceptance: list[AcceptanceDay] = Field(description="The last 90 days, oldest first.")
     retraining: JobReply | None = Field(None, description="The latest, if there was one within seven days.")
     evaluation: JobReply | None = Field(None, description="The latest, if there was one within seven days.")
+    setup: Setup
+    components: list[Component] = Field(description="The models and extractors that read an upload.")
+
+
+class Uploader(_Reply):
+    user_id: str
+    videos: int
+
+
+class Uploaders(BaseModel):
+    uploaders: list[Uploader]
 
 
 class ModelVersion(_Reply):
@@ -62,12 +87,23 @@ class ModelVersion(_Reply):
 
 class ModelVersions(BaseModel):
     models: list[ModelVersion]
+    held: bool = Field(description="Whether a rollback keeps automatic training off.")
+
+
+_Listed = Annotated[list[Tag], Field(max_length=MOST_TAGS, fail_fast=True)]
 
 
 class Tags(Record):
     model_config = examples.sent(examples.TAG_LIST)
 
-    tags: list[Tag] = Field(max_length=200_000, fail_fast=True)
+    tags: _Listed
+
+
+class TagChanges(Record):
+    model_config = examples.sent({"add": ["spoiler"], "remove": ["leak"]})
+
+    add: _Listed = Field([])
+    remove: _Listed = Field([])
 
 
 def _started(job: Job, response: Response) -> JobReply:
@@ -79,6 +115,12 @@ def _started(job: Job, response: Response) -> JobReply:
 def get_overview(site: TheSite) -> Overview:
     """The site's size, how many suggestions were taken, and the latest long jobs."""
     return Overview.model_validate(admin.overview(site))
+
+
+@router.get("/uploaders", responses=examples.replying(examples.UPLOADERS))
+def find_uploaders(site: TheSite, search: Annotated[Label, Query()] = "") -> Uploaders:
+    """The busiest few whose id holds some text, forgiving case and accents."""
+    return Uploaders(uploaders=[Uploader.model_validate(one) for one in admin.find_uploaders(site, search)])
 
 
 @router.post("/retrain", status_code=202, responses=examples.replying(examples.QUEUED_JOB, 202))
@@ -103,13 +145,21 @@ def get_job(id: Annotated[Id, Path()], site: TheSite) -> JobReply:
 @router.get("/models", responses=examples.replying(examples.MODELS))
 def list_models(site: TheSite) -> ModelVersions:
     """The kept versions, newest first."""
-    return ModelVersions(models=[ModelVersion.model_validate(one) for one in admin.versions(site)])
+    kept = [ModelVersion.model_validate(one) for one in admin.versions(site)]
+    return ModelVersions(models=kept, held=admin.is_held(site))
 
 
 @router.post("/models/{version}/activate", responses=examples.replying(examples.MODELS))
 def activate_model(version: Annotated[int, Path(ge=0)], site: TheSite) -> ModelVersions:
-    """Roll back, or forward, to a kept version."""
+    """Roll back, or forward, to a kept version. A rollback holds: no training starts by itself."""
     admin.activate(site, version)
+    return list_models(site)
+
+
+@router.delete("/models/hold", responses=examples.replying(examples.MODELS))
+def lift_hold(site: TheSite) -> ModelVersions:
+    """Resume automatic training after a rollback."""
+    admin.lift_hold(site)
     return list_models(site)
 
 
@@ -122,4 +172,11 @@ def get_list(name: TagList, site: TheSite) -> Tags:
 def put_list(name: TagList, listed: Tags, site: TheSite) -> Tags:
     """Replace the tags that are never offered, or the only ones that are. An empty list lifts the rule."""
     admin.replace_tag_list(site, name, listed.tags)
+    return get_list(name, site)
+
+
+@router.patch("/lists/{name}", responses=examples.replying(examples.TAG_LIST))
+def change_list(name: TagList, change: TagChanges, site: TheSite) -> Tags:
+    """Add and remove tags, and leave the others."""
+    admin.change_tag_list(site, name, change.add, change.remove)
     return get_list(name, site)

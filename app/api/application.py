@@ -8,7 +8,19 @@ from threading import Event
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from app.api import admin, catalogue, categories, health, metrics, pages, problems, suggestions, users, videos
+from app.api import (
+    admin,
+    catalogue,
+    categories,
+    demo,
+    health,
+    metrics,
+    pages,
+    problems,
+    suggestions,
+    users,
+    videos,
+)
 from app.api.access import AccessControl
 from app.api.context import BEARER
 from app.api.keys import Keyring
@@ -35,6 +47,7 @@ def create_app(site: Site) -> FastAPI:
     app = FastAPI(
         title="reeltag",
         summary="Suggests tags while someone uploads a video.",
+        description="To try a call, press Authorize and give the API key, or the admin key for `/admin`.",
         version=version("reeltag"),
         lifespan=lifespan,
         responses=problems.RESPONSES,
@@ -47,6 +60,7 @@ def create_app(site: Site) -> FastAPI:
         app.include_router(module.router, dependencies=[BEARER])
     app.include_router(metrics.router, dependencies=[BEARER])
     app.include_router(health.router)
+    app.include_router(demo.router)
     pages.install(app)
     problems.install(app)
     app.add_middleware(AccessControl, keyring=keyring, site=site)

@@ -10,6 +10,16 @@ def sent(example: dict[str, Any]) -> ConfigDict:
     return ConfigDict(json_schema_extra={"examples": [example]})
 
 
+def form(schema: dict[str, Any]) -> dict[str, Any]:
+    """Spreads a form's example over its fields. "Try it out" sends the word "string" for any without one."""
+    example, fields = schema["examples"][0], {}
+    for name, field in schema["properties"].items():
+        blank = field.get("default") or ([] if field.get("type") == "array" else "")
+        fields[name] = field | {"examples": [example.get(name, blank)]}
+    repeated = {name: {"explode": True} for name, value in example.items() if isinstance(value, list)}
+    return {"schema": schema | {"properties": fields}, "encoding": repeated}
+
+
 def replying(example: object, status: int = 200) -> dict[int | str, dict[str, Any]]:
     """For a route's `responses`."""
     return {status: {"content": {"application/json": {"example": example}}}}
@@ -50,6 +60,10 @@ PROFILE = _PREFERENCES | {
     "videos": 10,
     "top_tags": COMPLETIONS["tags"],
     "recent_tags": ["sourdough", "rye"],
+    "drivers": [
+        {"source": "Tags used before", "share": 0.64, "signals": ["history", "recent"]},
+        {"source": "The title", "share": 0.35, "signals": ["title"]},
+    ],
     "weights_basis": {"own_uploads": 9, "similar_users_weights": _WEIGHTS, "site_weights": _WEIGHTS},
     "acceptance_rate": 0.4,
 }
@@ -91,12 +105,16 @@ OVERVIEW = {
     "busiest_uploaders": ["u1", "u2"],
     "acceptance": [{"day": "2026-03-14", "videos": 12, "shown": 140, "taken": 56}],
     "retraining": DONE_JOB,
+    "setup": {"connected": True, "trained": True, "retrain": "auto", "least_videos_to_train": 50},
+    "components": [{"name": "Sound", "purpose": "Listens to a few seconds.", "enabled": True}],
 }
+UPLOADERS = {"uploaders": [{"user_id": "u1", "videos": 10}]}
 MODELS = {
     "models": [
         {"version": 1, "created_at": _TIME, "active": True, "report": _REPORT},
         {"version": 0, "created_at": "1970-01-01T00:00:00Z", "active": False, "report": {}},
-    ]
+    ],
+    "held": False,
 }
 TAG_LIST = {"tags": ["spoiler"]}
 ALIVE = {"status": "ok"}

@@ -29,6 +29,8 @@ class Caller(NamedTuple):
     """The one user whom a token opens."""
     since: float = 0
     """When the token was made."""
+    for_demo: bool = False
+    """Whether the token may also publish private videos of its user."""
 
 
 def key_file(settings: Settings, name: str) -> Path:
@@ -88,8 +90,8 @@ class Keyring:
     def _signer(self) -> URLSafeSerializer:
         return URLSafeSerializer(self.api.now()[::-1], "token", signer_kwargs={"digest_method": sha256})
 
-    def token(self, user_id: str) -> str:
-        return self._signer.dumps([user_id, time.time()])
+    def token(self, user_id: str, for_demo: bool = False) -> str:
+        return self._signer.dumps([user_id, time.time(), for_demo])
 
     def caller(self, credential: str) -> Caller:
         for role, keys in ((Role.ADMIN, self.admin), (Role.PLATFORM, self.api)):

@@ -2,18 +2,15 @@
 
 from pathlib import Path
 
-from fastapi import APIRouter, FastAPI
-from fastapi.responses import FileResponse, Response
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.responses import FileResponse, RedirectResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from app.api.keys import Keyring
-
-DEMO_USER = "reeltag-demo"
 _WEB = Path(__file__).parent.parent / "web"
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' data:; "
-    "media-src blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; media-src blob:; "
+    "img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 # Modules import each other, so a browser that kept one without asking could mix two versions.
 _EVERY_FILE = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
@@ -55,11 +52,11 @@ async def docs() -> FileResponse:
     return _page("docs.html")
 
 
-def demo_link(keyring: Keyring, host: str, port: int) -> str:
-    """The token is in the fragment, which a browser sends to nobody."""
-    name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    address = f"[{name}]:{port}" if ":" in name else f"{name}:{port}"
-    return f"http://{address}/#user={DEMO_USER}&token={keyring.token(DEMO_USER)}"
+@router.get("/admin/")
+@router.get("/docs/")
+async def without_slash(request: Request) -> RedirectResponse:
+    """Relative, so that it holds under a path prefix."""
+    return RedirectResponse(f"../{Path(request.url.path).name}")
 
 
 def install(app: FastAPI) -> None:

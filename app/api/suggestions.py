@@ -73,7 +73,7 @@ def _body_schema() -> dict[str, Any]:
     form = text | {
         "properties": text["properties"] | {"video": file, "frames": {"type": "array", "items": file}}
     }
-    content = {"multipart/form-data": {"schema": form}, "application/json": {"schema": text}}
+    content = {"multipart/form-data": examples.form(form), "application/json": {"schema": text}}
     return {"requestBody": {"required": True, "content": content}}
 
 

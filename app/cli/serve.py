@@ -18,8 +18,8 @@ def serve(
     import uvicorn
 
     from app.api.application import create_app
+    from app.api.demo import link as demo_link
     from app.api.keys import key_file
-    from app.api.pages import demo_link
     from app.cache.replica import spare_from_collection
     from app.runtime.logs import configure_logging
     from workers.deployment import serving

@@ -26,6 +26,7 @@ def train(
 
 def models(
     activate: Annotated[int | None, Option(min=0, help="Roll back, or forward, to this version.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Resume automatic training after a rollback.")] = False,
 ) -> None:
     """List the kept model versions."""
     from app.service import admin
@@ -33,6 +34,8 @@ def models(
     with console.the_site() as site:
         if activate is not None:
             admin.activate(site, activate)
+        if resume:
+            admin.lift_hold(site)
         for version, created_at, active, report in admin.versions(site):
             made = (
                 f"{datetime.fromtimestamp(created_at):%Y-%m-%d %H:%M}  {report['message']}"
@@ -40,3 +43,5 @@ def models(
                 else "shipped"
             )
             print(f"{'*' if active else ' '} {version}  {made}")
+        if admin.is_held(site):
+            print("The rollback holds: no training starts by itself until `reeltag models --resume`.")

@@ -2,18 +2,27 @@
 
 from typing import Literal
 
+from sqlalchemy import Connection
+
 from app.errors import NotFound
-from app.storage import jobs
+from app.storage import changes, jobs
+from app.storage.changes import Change
 from app.storage.jobs import Job, Queue
 from app.storage.site import Site, new_id
 
 LongJob = Literal["retrain", "encode", "evaluate", "purge", "scan"]
+_INPUTS = Change.VIDEOS, Change.IMPORTED, Change.KEYFRAMES, Change.SUBSCRIPTIONS, Change.FORGOTTEN
+
+
+def _has_missed_changes(connection: Connection, job: Job) -> bool:
+    return job.status == "running" and changes.any_since(connection, job.created_at, _INPUTS)
 
 
 def start(site: Site, kind: LongJob, **payload: object) -> Job:
-    """A job of the same kind and payload that still waits does for this request too."""
+    """A like job does for this request too, if it still waits, or runs and has missed no change."""
     with site.database.write_alone() as connection:
-        if (job := jobs.latest(connection, kind, "queued")) is None or job.payload != payload:
+        job = jobs.latest(connection, kind, "queued") or jobs.latest(connection, kind, "running")
+        if job is None or job.payload != payload or _has_missed_changes(connection, job):
             jobs.enqueue(connection, job := Job(new_id(), Queue.TRAINING, kind, payload))
     site.notify(Queue.TRAINING)
     return job

@@ -19,8 +19,8 @@ from app.storage import assets, changes, classifiers, extractions, jobs, models,
 from app.storage.changes import Change
 from app.storage.jobs import Job
 from app.storage.site import Site
-from app.training.dataset import Dataset, Upload
-from app.training.train import LEAST_CHECKED, LEAST_FITTED, SAMPLE, train
+from app.training.dataset import LEAST_CHECKED, LEAST_FITTED, Dataset, Upload
+from app.training.train import SAMPLE, train
 
 _LEAST_SECONDS_APART = 600
 _MOST_PICTURED = 50_000

@@ -194,7 +194,7 @@ def result(
     changed = change.model_dump(exclude_unset=True) if change else {}
     tags = rank(corpus_cache, stored.request.model_copy(update=changed), stored.visual, results)
     offered = [fold(entry.tag) for entry in tags]
-    if changed or not set(offered).issubset(stored.shown):
+    if changed or offered != stored.last_list:
         with site.database.write() as connection:
             suggestions.amend(connection, suggestion_id, changed, offered)
             if changed and registry.enabled(site.settings, reads_form=True):

@@ -13,7 +13,8 @@ from app.errors import InvalidInput, TooLarge
 from app.extractors.results import Extraction
 from app.fusion.similar_users import standing_traits
 from app.language.tags import distinct, fold
-from app.service import reviews
+from app.service import drivers, reviews
+from app.service.drivers import Driver
 from app.signals.history import recent
 from app.signals.query import Query
 from app.signals.registry import SIGNALS
@@ -47,6 +48,7 @@ class Profile:
     top_tags: list[Counted]
     recent_tags: list[str]
     subscriptions: Sequence[str]
+    drivers: list[Driver]
     weights: dict[str, float]
     weights_basis: WeightsBasis
     dismissed: list[str]
@@ -69,21 +71,22 @@ def profile(corpus_cache: CorpusCache, user_id: str) -> Profile:
         best = view.own_tags.best(20)
         top = zip(spelled(view, view.lexicon.names(tags[best])), uses[best].astype(int).tolist(), strict=True)
         weights = cached.model.weights(user_id, standing_traits(query))
-        own, similar, site = (
-            dict(zip(SIGNALS, values.round(4).tolist(), strict=True)) for values in weights[:3]
-        )
-        return Profile(
-            user_id,
-            len(view.own),
-            [Counted(*entry) for entry in top],
-            spelled(view, recent(query).tags[:20]),
-            view.subscriptions,
-            own,
-            WeightsBasis(weights.own_uploads, similar, site),
-            list(dismissed.values()),
-            list(pinned.values()),
-            acceptance.rate,
-        )
+        uploads, recent_tags = len(view.own), spelled(view, recent(query).tags[:20])
+        subscriptions = view.subscriptions
+    own, similar, site = (dict(zip(SIGNALS, values.round(4).tolist(), strict=True)) for values in weights[:3])
+    return Profile(
+        user_id,
+        uploads,
+        [Counted(*entry) for entry in top],
+        recent_tags,
+        subscriptions,
+        drivers.of_user(corpus_cache, user_id, weights.own),
+        own,
+        WeightsBasis(weights.own_uploads, similar, site),
+        list(dismissed.values()),
+        list(pinned.values()),
+        acceptance.rate,
+    )
 
 
 def prefer(site: Site, user_id: str, kind: Preference, tag: str) -> None:

@@ -56,10 +56,18 @@ def publish(site: Site, record: VideoRecord, suggestion_id: str | None = None) -
             )
         suggestions.change(connection, suggestion.id, video_id=video.id)
         extractions.put(connection, "video", video.id, extractions.load(connection, suggestion=suggestion.id))
-        if suggestion.shown:
-            taken = [tag for tag in suggestion.shown if tag in used]
-            users.record_feedback(connection, video.id, video.user_id, list(suggestion.shown), taken)
+        _record_feedback(connection, video, suggestion, used)
         return Published(outcome, _attach(connection, video, suggestion))
+
+
+def _record_feedback(
+    connection: Connection, video: StoredVideo, suggestion: StoredSuggestion, used: Sequence[str]
+) -> None:
+    """One list counts: not what passed by during typing, nor what only filled a taken tag's place."""
+    taken = [tag for tag in suggestion.shown if tag in used]
+    left = [tag for tag in suggestion.last_list if tag not in used]
+    if counted := taken + left[: max(suggestion.request.limit - len(taken), 0)]:
+        users.record_feedback(connection, video.id, video.user_id, counted, taken)
 
 
 def _attach(connection: Connection, video: StoredVideo, suggestion: StoredSuggestion) -> Confirmation:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from app.storage import retention
 from app.storage.schema import changes, state
@@ -75,6 +75,11 @@ def last_import(connection: Connection) -> float:
         )
         or 0
     )
+
+
+def any_since(connection: Connection, moment: float, kinds: Iterable[Change]) -> bool:
+    wanted = changes.c.at >= moment, changes.c.kind.in_(list(kinds))
+    return bool(connection.scalar(select(exists().where(*wanted))))
 
 
 def prune(connection: Connection) -> None:

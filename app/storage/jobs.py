@@ -171,6 +171,12 @@ def hand_back(connection: Connection, job: Job, pause: float = 0) -> None:
     change(connection, job, status="queued", attempts=job.attempts - 1, lease_until=_now(connection) + pause)
 
 
+def cancel(connection: Connection, kind: str, why: str) -> None:
+    """End the long jobs of a kind. One that runs stops at its next step."""
+    ended = {"status": "done", "progress": None, "result": {"message": why, "version": None}}
+    connection.execute(update(jobs).where(_OPEN, jobs.c.kind == kind).values(ended))
+
+
 def cancel_erased(connection: Connection) -> list[str]:
     """End the jobs whose asset is gone, and return the uploads that they held."""
     orphaned = _OPEN, jobs.c.bytes > 0, ~exists().where(assets.c.id == _UPLOAD_ID)

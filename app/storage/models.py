@@ -4,7 +4,7 @@ import time
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from app.errors import NotFound
 from app.fusion.model import Model, Uploader
@@ -94,9 +94,19 @@ def add(connection: Connection, model: Model, report: dict[str, Any]) -> int:
 def activate(connection: Connection, version: int) -> None:
     if version and version not in connection.scalars(select(models.c.version)).all():
         raise NotFound(f"There is no model version {version}. GET /admin/models lists those that are kept.")
-    connection.execute(update(models).values(active=models.c.version == version))
+    states = {"active": models.c.version == version, "rolled_back": models.c.version > version}
+    connection.execute(update(models).values(states))
     changes.log(connection, Change.MODEL)
     changes.log(connection, Change.CLASSIFIERS)
+
+
+def is_held(connection: Connection) -> bool:
+    """Whether a rollback keeps automatic training off. A switch to the newest version ends that too."""
+    return bool(connection.scalar(select(exists().where(models.c.rolled_back))))
+
+
+def lift_hold(connection: Connection) -> None:
+    connection.execute(update(models).values(rolled_back=False))
 
 
 def versions(connection: Connection) -> list[Version]:

@@ -16,9 +16,10 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
 )
 
-VERSION = "0009"
+VERSION = "0010"
 """The newest migration."""
 
 metadata = MetaData()
@@ -152,6 +153,7 @@ suggestions = Table(
     Column("visual", LargeBinary),
     Column("error", _Json),
     _required("bytes", Integer, server_default="0"),  # what it counts towards its user's limit
+    Column("listed", Integer),  # how many tags at the end of `shown` were the last list
     Index("ix_suggestions_bytes", "user_id", "bytes"),
 )
 
@@ -207,6 +209,7 @@ models = Table(
     _required("active", Boolean),
     _required("report", _Json),
     _required("parameters", _Json),
+    _required("rolled_back", Boolean, server_default=false()),  # while any is, no training starts by itself
 )
 
 model_users = Table(

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, exists, func, select
 
 from app.storage.schema import feedback, videos
 
@@ -14,6 +14,11 @@ class Size(NamedTuple):
     videos: int
     with_keyframes: int
     uploaders: int
+
+
+class Uploader(NamedTuple):
+    user_id: str
+    videos: int
 
 
 class Day(NamedTuple):
@@ -30,9 +35,16 @@ def size(connection: Connection) -> Size:
     return Size(*connection.execute(select(*counts)).one())
 
 
-def busiest_uploaders(connection: Connection, limit: int) -> list[str]:
-    query = select(videos.c.user_id).group_by(videos.c.user_id)
-    return list(connection.scalars(query.order_by(func.count().desc(), videos.c.user_id).limit(limit)))
+def uploaders(connection: Connection, limit: int | None = None) -> list[Uploader]:
+    """The busiest first."""
+    query = select(videos.c.user_id, func.count()).group_by(videos.c.user_id)
+    rows = connection.execute(query.order_by(func.count().desc(), videos.c.user_id).limit(limit))
+    return list(map(Uploader._make, rows))
+
+
+def has_feedback(connection: Connection, but_for: str) -> bool:
+    """Whether any other user has confirmed a suggestion."""
+    return bool(connection.scalar(select(exists().where(feedback.c.user_id != but_for))))
 
 
 def acceptance_by_day(connection: Connection, since: float) -> list[Day]:

@@ -46,6 +46,12 @@ class StoredSuggestion(NamedTuple):
     asset_id: str | None = None
     visual: VisualMatches = VisualMatches()
     error: ReeltagError | None = None
+    listed: int | None = None
+    """How many tags at the end of `shown` were the last list, if that is known."""
+
+    @property
+    def last_list(self) -> list[str]:
+        return list(self.shown[0 if self.listed is None else max(len(self.shown) - self.listed, 0) :])
 
 
 def _taken_earlier(connection: Connection, request: SuggestionRequest) -> list[str]:
@@ -87,6 +93,7 @@ def create(connection: Connection, suggestion: StoredSuggestion) -> None:
         "running": suggestion.running,
         "degraded": list(suggestion.degraded),
         "video_id": request.video_id,
+        "listed": len(suggestion.shown),
         "asset_id": suggestion.asset_id,
     }
     shown = [*_taken_earlier(connection, request), *suggestion.shown]
@@ -116,6 +123,12 @@ def form_of_asset(connection: Connection, asset_id: str) -> Form:
     return holder.request.form() if holder else videos.form_of_asset(connection, asset_id)
 
 
+def latest_for(connection: Connection, video_id: str) -> StoredSuggestion | None:
+    query = select(suggestions).filter_by(video_id=video_id).order_by(suggestions.c.created_at.desc())
+    row = connection.execute(query.limit(1)).first()
+    return _stored(row) if row else None
+
+
 def page(connection: Connection, after: str, size: int) -> list[StoredSuggestion]:
     query = select(suggestions).where(suggestions.c.id > after).order_by(suggestions.c.id).limit(size)
     return list(map(_stored, connection.execute(query)))
@@ -131,6 +144,7 @@ def _stored(row: Row[Any]) -> StoredSuggestion:
         row.asset_id,
         _VISUAL.validate_json(row.visual) if row.visual else VisualMatches(),
         ReeltagError.restored(**row.error) if row.error else None,
+        row.listed,
     )
 
 
@@ -145,8 +159,8 @@ def change(connection: Connection, suggestion_id: str, **columns: Any) -> None:
 def amend(connection: Connection, suggestion_id: str, fields: dict[str, Any], shown: Sequence[str]) -> None:
     """Merge into the row as it is now, so that two changes at once keep each other's fields."""
     if row := connection.execute(_LOCK, {"wanted": suggestion_id}).first():
-        seen = list(dict.fromkeys([*row.shown, *shown]))[-_MOST_SHOWN:]
-        change(connection, suggestion_id, **_sized(row.request | fields, seen))
+        seen = [*(tag for tag in row.shown if tag not in shown), *shown][-_MOST_SHOWN:]
+        change(connection, suggestion_id, listed=len(shown), **_sized(row.request | fields, seen))
         _make_room(connection, row.user_id, suggestion_id)
 
 

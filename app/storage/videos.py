@@ -99,6 +99,11 @@ def recent_tags(
     return list(distinct(tag for tags, bulk in rows for tag in other_than(tags, bulk or ())).values())
 
 
+def newest_of(connection: Connection, user_id: str, most: int) -> list[StoredVideo]:
+    query = select(videos.c.id).filter_by(user_id=user_id).order_by(videos.c.published_at.desc()).limit(most)
+    return list(find(connection, connection.scalars(query).all()).values())
+
+
 def shared_tags(connection: Connection) -> set[str]:
     """Those of videos that are not private, as they are spelled."""
     lists = connection.scalars(select(videos.c.tags).where(NOT_PRIVATE).execution_options(yield_per=5_000))

@@ -17,6 +17,10 @@ from app.runtime.arrays import Floats
 from app.signals.query import Query
 from app.signals.visual_matcher import VisualMatcher
 
+LEAST_FITTED = 40
+LEAST_CHECKED = 10
+"""The uploads that training needs, to fit to and to check on."""
+
 
 class Upload(NamedTuple):
     video: Video

@@ -7,14 +7,12 @@ import numpy as np
 
 from app.fusion.model import Model
 from app.runtime.progress import Progress
-from app.training.dataset import Dataset, Upload
+from app.training.dataset import LEAST_CHECKED, LEAST_FITTED, Dataset, Upload
 from app.training.fitting import Examples, weighted_rounds, with_sums, with_thesis_weights
 from app.training.replay import Replayed, replay
 
 SAMPLE = 5_000
 """The newest uploads that are replayed."""
-LEAST_FITTED = 40
-LEAST_CHECKED = 10
 _MOST_CHECKED = 700
 _LEAST_FOR_TREES = 200
 

@@ -1,5 +1,6 @@
 """The admin page."""
 
+import re
 from functools import partial
 
 import pytest
@@ -8,7 +9,7 @@ from playwright.sync_api import expect
 from app.api.categories import CategoryList, CategoryVideos
 from tests.calls import names, publish, suggest
 from tests.clips import picture
-from tests.servers import ADMIN, ADMIN_KEY, API_KEY
+from tests.servers import ADMIN, ADMIN_KEY, API_KEY, Server, Worker
 from tests.web.forms import MARKUP, PHONE, accessibility_faults, overflows
 
 
@@ -26,8 +27,7 @@ def answer(reply, route, _request=None):
     route.fulfill(json=reply.model_dump())
 
 
-@pytest.fixture(scope="module")
-def uploads(service):
+def fill(service):
     """Enough to train on. Each of six uploaders has tags of their own."""
     for number in range(72):
         uploader, topic = f"uploader {number % 6}", f"topic{number % 5}"
@@ -37,94 +37,149 @@ def uploads(service):
         )
 
 
+@pytest.fixture(scope="module")
+def uploads(service):
+    fill(service)
+
+
+def refresh(page):
+    """As when the operator comes back to the tab."""
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
 def test_only_the_admin_key_opens_it_until_signing_out(page, service):
     sign_in(page, service, API_KEY)
     expect(page.get_by_role("alert")).to_have_text("That is not the admin key.")
     assert page.get_by_role("region").count() == 0
 
     sign_in(page, service)
-    expect(section(page, "Models")).to_be_visible()
+    expect(section(page, "Training")).to_be_visible()
     page.reload()
-    page.get_by_role("button", name="Sign out").click()
-    page.reload()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_label("Admin key")).to_be_visible()
 
 
-def test_size_acceptance_and_a_profile_are_shown_as_text(page, service, user):
+def test_open_page_follows_a_new_site_through_a_change_of_key_and_an_outage(page, tmp_path):
+    (key_file := tmp_path / "admin.key").write_text(ADMIN_KEY)
+    with Server(tmp_path, admin_key="", encoder="visual-words") as new:
+        sign_in(page, new)
+        site = section(page, "Your site")
+        expect(site.get_by_role("link", name="Try an upload")).to_be_visible()
+        expect(section(page, "Models in use")).to_contain_text("visual-words")
+        assert site.get_by_role("definition").count() == 0
+
+        publish(new.client, "v", "u", ["rye"])
+        refresh(page)
+        expect(site).to_contain_text("It learns from 1 video")
+
+        (blocked := page.get_by_role("textbox", name="Blocked tags")).fill("unsaved")
+        key_file.write_text("another-key-for-tests")
+        section(page, "Blocked tags").get_by_role("button", name="Save").click()
+        expect(page.get_by_role("alert")).to_contain_text("The admin key has changed")
+        page.get_by_label("Admin key").fill("another-key-for-tests")
+        page.keyboard.press("Enter")
+        expect(blocked).to_have_value("unsaved")
+    refresh(page)
+    expect(page.locator("#outage")).to_contain_text("reeltag does not answer")
+
+
+def test_acceptance_and_a_profile_are_shown_as_text(page, service, user):
     publish(service.client, f"{user} 1", user, [MARKUP], "private")
-    publish(
-        service.client,
-        f"{user} 2",
-        user,
-        [MARKUP],
-        "private",
-        suggestion_id=suggest(service.client, user)["id"],
-    )
+    offered = suggest(service.client, user)["id"]
+    publish(service.client, f"{user} 2", user, [MARKUP], "private", suggestion_id=offered)
     overview = service.client.get("/admin/overview", headers=ADMIN).json()
     sign_in(page, service)
     expect(page.get_by_role("definition").first).to_have_text(str(overview["size"]["videos"]))
-    expect(section(page, "Acceptance").locator("circle")).to_have_count(len(overview["acceptance"]))
-    expect(section(page, "Acceptance")).to_contain_text(
-        f": {sum(day['taken'] for day in overview['acceptance'])} of"
-    )
+    taken = sum(day["taken"] for day in overview["acceptance"])
+    expect(section(page, "Tags taken")).to_contain_text(f": {taken} of")
 
-    page.get_by_label("User id").fill(user)
-    page.get_by_label("User id").press("Enter")
-    profile = section(page, "Uploader")
+    profile, search = section(page, "Uploaders"), page.get_by_role("searchbox")
+    search.fill(user[4:20].upper())
+    profile.get_by_role("button", name=user).click()
     expect(profile).to_contain_text(f"{user}2 videos")
     expect(profile.get_by_role("listitem").first).to_have_text(f"{MARKUP}2")
     assert profile.locator("img").count() == 0
-    weights = service.client.get("/users/nobody/profile").json()["weights"]
-    assert profile.locator("rect").count() == len(weights)
+    expect(profile.locator(".drivers li").first).to_contain_text("Tags used before")
+    expect(profile).not_to_contain_text("look")
+
+    search.fill("nobody at all")
+    search.press("Enter")
+    expect(profile).to_contain_text("knows no uploader with the id “nobody at all”")
 
 
-def test_retraining_shows_progress_and_can_be_rolled_back(page, service, uploads):
-    def serving():
-        kept = service.client.get("/admin/models", headers=ADMIN).json()["models"]
-        return next(model["version"] for model in kept if model["active"])
+def test_training_runs_once_and_its_rollback_holds(page, service, uploads):
+    def state():
+        kept = service.client.get("/admin/models", headers=ADMIN).json()
+        return [model["active"] for model in kept["models"]], kept["held"]
 
     sign_in(page, service)
-    models = section(page, "Models")
-    models.get_by_role("button", name="Retrain").click()
-    expect(models.get_by_role("progressbar")).to_be_visible()
+    training = section(page, "Training")
+    training.get_by_role("button", name="Train now").dblclick()
+    expect(training.get_by_role("progressbar")).to_be_visible()
     page.reload()  # the job is found again
-    expect(models).to_contain_text("It serves as version 1")
-    assert serving() == 1
-    models.get_by_role("button", name="Roll back to 0").click()
-    expect(models.get_by_role("button", name="Switch to 1")).to_be_visible()
-    assert serving() == 0
+    expect(training).to_contain_text("Version 1 ranks the tags")
+    expect(training).to_contain_text("made version 1")
+    training.get_by_role("button", name="Roll back").click()
+    expect(training).to_contain_text("You rolled back")
+    page.reload()
+    expect(training).to_contain_text("The built-in model ranks the tags")
+    assert state() == ([False, True], True)
+    training.get_by_role("button", name="Resume automatic training").click()
+    expect(training).not_to_contain_text("You rolled back")
+    assert state() == ([False, True], False)
 
 
-def test_evaluation_draws_curves_and_the_full_page_is_accessible(new_page, service, uploads):
+def test_evaluation_leads_with_one_sentence_and_the_full_page_is_accessible(new_page, service, uploads):
     sign_in(page := new_page(), service)
-    evaluation = section(page, "Evaluation")
-    evaluation.get_by_role("button", name="Evaluate").click()
-    expect(evaluation.locator("polyline")).to_have_count(5)
-    evaluation.get_by_label("cooccurrence").check()
-    expect(evaluation.locator("circle")).to_have_count(6 * 25)
-    job = service.client.get("/admin/overview", headers=ADMIN).json()["evaluation"]
-    precision = job["result"]["figures"]["ranker"]["all"]["P@1"]
-    shown = evaluation.get_by_role("row").filter(has_text="ranker").get_by_role("cell").first.inner_text()
-    assert float(shown) == pytest.approx(precision, abs=0.001)
+    quality = section(page, "Quality")
+    quality.get_by_role("button", name="Measure now").click()
+    expect(quality.locator(".answer")).to_be_visible()
+    figures = service.client.get("/admin/overview", headers=ADMIN).json()["evaluation"]["result"]["figures"]
+    ours, theirs = re.fullmatch(
+        r"(\S+) of reeltag's first five tags were chosen, against (\S+) of the uploader's most used\.",
+        quality.locator(".answer").inner_text(),
+    ).groups()
+    measured = [5 * figures[method]["all"]["P@5"] for method in ("ranker", "history")]
+    assert [float(ours), float(theirs)] == pytest.approx(measured, abs=0.051)
+    expect(quality.get_by_role("table")).to_be_hidden()
+
+    quality.get_by_text("Compare with other methods").click()
+    expect(quality.get_by_role("checkbox", name="reeltag")).to_be_checked()
+    assert quality.get_by_role("checkbox", name="followed channels").count() == 0  # nobody follows any
+    quality.get_by_role("checkbox", name="A personal mix").check()
+    expect(quality.locator("polyline")).to_have_count(quality.get_by_role("checkbox", checked=True).count())
     assert accessibility_faults(page) == []
 
     sign_in(phone := new_page(color_scheme="dark", **PHONE), service)
-    expect(section(phone, "Evaluation").locator("polyline")).to_have_count(5)
+    phone.get_by_text("Compare with other methods").click()
     assert accessibility_faults(phone) == []
     assert not overflows(phone)
 
 
-def test_blocklist_takes_effect_when_it_is_saved(page, service, user):
+def test_blocklist_takes_commas_and_keeps_what_a_colleague_saved(page, service, user):
     publish(service.client, user, user, ["big spoiler", "review"], "private")
     assert "big spoiler" in names(suggest(service.client, user))
+    service.client.put("/admin/lists/blocklist", json={"tags": ["dropped"]}, headers=ADMIN)
     sign_in(page, service)
-    blocklist = section(page, "Blocklist")
-    blocklist.get_by_role("textbox").fill("Spoiler\n\n spoiler\nleak")
-    blocklist.get_by_role("button", name="Save").click()
-    expect(blocklist).to_contain_text("Saved: 2 tags")
+    card = section(page, "Blocked tags")
+    text, save = card.get_by_role("textbox"), card.get_by_role("button", name="Save")
+    expect(text).to_have_value("dropped")
+    text.fill("fine\n" + "long" * 200)
+    save.click()
+    expect(card.get_by_role("alert")).to_contain_text("longlo…” is longer than 500 characters")
+
+    text.fill("leak, Spoiler\n\n spoiler")
+    service.client.patch("/admin/lists/blocklist", json={"add": ["theirs"]}, headers=ADMIN)
+    refresh(page)
+    with page.expect_event("dialog") as warning:
+        page.evaluate("setTimeout(() => location.reload())")
+    assert warning.value.type == "beforeunload"
+    warning.value.dismiss()
+    save.click()
+    expect(card).to_contain_text("Saved: 3 tags")
+    expect(text).to_have_value("theirs\nleak\nSpoiler")
     assert "big spoiler" not in names(suggest(service.client, user))
-    page.reload()
-    expect(blocklist.get_by_role("textbox")).to_have_value("Spoiler\nleak")
 
 
 def test_categories_are_browsed_with_their_videos_keyframes(page, service, user):
@@ -145,3 +200,24 @@ def test_categories_are_browsed_with_their_videos_keyframes(page, service, user)
     categories.get_by_role("button", name="arts/crafts").click()
     expect(categories.get_by_role("listitem")).to_have_text(["origami", f"{MARKUP}Score 0.90"])
     expect(categories.locator("canvas")).to_have_attribute("height", "224")
+
+
+def test_it_trains_and_edits_on_postgresql_and_redis(page, postgres, redis, tmp_path):
+    shared = {"database_url": postgres.new_database(), "redis_url": redis.url, "encoder": "visual-words"}
+    with Server(tmp_path, **shared) as service:
+        fill(service)
+        sign_in(page, service)
+        expect(section(page, "Your site")).to_contain_text("Start a worker")
+        training = section(page, "Training")
+        training.get_by_role("button", name="Train now").click()
+        expect(training).to_contain_text("Waiting for a worker")
+        with Worker(tmp_path, tmp_path / "worker.log", **shared):
+            training.get_by_role("button", name="Roll back").click()
+            expect(training).to_contain_text("You rolled back")
+            expect(section(page, "Your site")).not_to_contain_text("Start a worker")
+        page.get_by_role("searchbox").fill("ADER 3")
+        page.keyboard.press("Enter")
+        expect(section(page, "Uploaders")).to_contain_text("series 3")
+        page.get_by_role("textbox", name="Blocked tags").fill("series; topic1")
+        section(page, "Blocked tags").get_by_role("button", name="Save").click()
+        expect(section(page, "Blocked tags")).to_contain_text("Saved: 2 tags")

@@ -5,13 +5,14 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
-from tests.calls import publish
+from tests.calls import publish, suggest
+from tests.clips import picture
 from tests.servers import API_KEY
 from tests.web.forms import PHONE, accessibility_faults, overflows
 
 
 def link(service, user):
-    token = service.client.post("/tokens", json={"user_id": user}).json()["token"]
+    token = service.client.post("/demo/tokens", json={"user_id": user}).json()["token"]
     return f"{service.url}/#user={quote(user)}&token={token}"
 
 
@@ -19,39 +20,56 @@ def videos(service, user):
     return service.client.get("/videos", params={"user_id": user}).json()["videos"]
 
 
-def test_link_signs_in_and_leaves_the_address_bar(form, service, user):
+def sign_in(form, user, key=API_KEY):
+    form.page.get_by_label("Upload as").fill(user)
+    form.page.get_by_label("API key").fill(key)
+    form.button("Sign in").click()
+
+
+def test_link_alone_leads_through_publishing_to_better_tags(form, service, user, clip):
     form.page.goto(link(service, user))
     form.reaches("ready")
     assert form.page.url == f"{service.url}/"
     form.page.reload()
-    form.entry.fill("rye")
     form.button("Publish").click()
-    expect(form.page.locator("pre")).to_contain_text('"rye"')
+    expect(form.page.get_by_text("Choose a video or type a title first")).to_be_visible()
+    form.choose(clip)
+    form.button("Publish").click()
+    expect(form.page.get_by_text("Add at least one tag.")).to_be_visible()
     assert videos(service, user) == []
 
-
-def test_with_the_api_key_it_publishes_and_learns(form, service, user, clip):
-    form.page.goto(service.url)
-    form.page.get_by_label("Upload as").fill(user)
-    form.page.get_by_label("API key").fill("wrong")
-    form.button("Sign in").click()
-    expect(form.page.get_by_role("alert")).to_contain_text("not the API key")
-    form.page.get_by_label("API key").fill(API_KEY)
-    form.button("Sign in").click()
-    form.reaches("ready")
-    form.choose(clip)
     form.entry.fill("night baking")
-    form.button("Publish").click()
+    form.button("Publish").dblclick()
     form.button("Upload another").click()
     expect(form.button("Add night baking")).to_be_visible()
+    expect(form.page.get_by_role("heading", name="Published")).to_be_hidden()
     assert form.values() == []
     (stored,) = videos(service, user)
     assert (stored["visibility"], stored["media"]) == ("private", "ready")
 
 
-def test_link_that_no_longer_works_asks_for_the_key(page, service):
-    page.goto(f"{service.url}/#user=someone&token=stale")
-    expect(page.get_by_text("The link has expired")).to_be_visible()
+def test_reload_keeps_the_user_who_signed_in_last_but_not_the_key(form, service, user):
+    form.page.goto(link(service, "someone else"))
+    form.button("Change").click()
+    sign_in(form, user, "wrong")
+    expect(form.page.get_by_text("not the API key")).to_be_visible()
+    sign_in(form, user)
+    expect(form.page.locator("#who")).to_have_text(user)
+    form.page.reload()
+    expect(form.page.locator("#who")).to_have_text(user)
+    assert API_KEY not in form.page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+
+
+def test_upload_with_an_expired_link_is_published_after_signing_in(form, service, user):
+    form.page.goto(f"{service.url}/#user={quote(user)}&token=stale")
+    expect(form.page.get_by_text("The link has expired")).to_be_visible()
+    form.title.fill("Rye bread")
+    form.entry.fill("rye")
+    form.button("Publish").click()
+    expect(form.page.get_by_text("Not published yet")).to_be_visible()
+    sign_in(form, user)
+    expect(form.button("Upload another")).to_be_visible()
+    assert [(one["title"], one["tags"]) for one in videos(service, user)] == [("Rye bread", ["rye"])]
 
 
 @pytest.mark.parametrize("options", [{}, {"color_scheme": "dark", **PHONE}], ids=["light", "dark phone"])
@@ -67,12 +85,30 @@ def test_it_is_accessible_and_fits_the_screen(new_page, service, user, options):
     assert not overflows(page)
 
 
-def test_api_reference_needs_no_other_host(page, service):
+def test_api_reference_suggests_with_its_own_values_and_shows_a_keyframe(page, service, user):
+    def try_out(operation, **parameters):
+        block = page.locator(f".opblock[id*={operation}]")
+        block.locator(".opblock-summary-control").click()
+        block.get_by_role("button", name="Try it out").click()
+        for name, value in parameters.items():
+            block.get_by_placeholder(name, exact=True).fill(value)
+        block.get_by_role("button", name="Execute").click()
+        return block.locator(".live-responses-table")
+
     page.goto(f"{service.url}/docs")
-    page.get_by_text("/healthz", exact=True).click()
-    page.get_by_role("button", name="Try it out").click()
-    page.get_by_role("button", name="Execute").click()
-    expect(page.locator(".live-responses-table")).to_contain_text('"ok"')
+    page.get_by_role("button", name="Authorize", exact=True).click()
+    page.locator(".modal-ux input").fill(API_KEY)
+    page.locator(".modal-ux .authorize").click()
+    page.locator(".modal-ux .btn-done").click()
+    with page.expect_response("**/suggest") as asked:
+        try_out("suggest_suggest_post")
+    assert asked.value.status == 200, asked.value.text()
+    sent = service.client.get("/users/u1/export").json()["suggestions"][0]["request"]
+    assert sent == {"user_id": "u1", "title": "Rye bread", "tags": ["sourdough"]}
+
+    seen = suggest(service.client, user, {"video": picture(3)})["id"]
+    reply = try_out("get_suggestion_keyframe", id=seen, position="0")
+    expect(reply.locator("img")).to_have_js_property("naturalHeight", 224)
 
 
 def test_api_reference_stays_under_a_path_prefix(page, service):

@@ -5,10 +5,12 @@ from dataclasses import replace
 import pytest
 
 from app.cache.corpus import CorpusCache
+from app.fusion.model import Model
 from app.jobs import table
 from app.jobs.context import Context
 from app.service import admin, models, users, videos
 from app.service.evaluations import import_files
+from app.storage import models as stored_models
 from app.storage.jobs import Queue
 from tests.corpora import tagging_log, write_log
 from tests.stored import claim, put, travel
@@ -55,6 +57,23 @@ def test_owner_of_a_hidden_video_gets_personal_weights_back(site, tmp_path, monk
     assert learned_from() > 0
     travel(monkeypatch, 2 * HOUR)
     assert run_due_jobs(site) == []
+
+
+def test_rollback_holds_until_it_is_lifted(either_site, monkeypatch):
+    site = replace(either_site, settings=either_site.settings.model_copy(update={"retrain": 1.0}))
+    for number in range(50):
+        put(site, str(number))
+    with site.database.revise() as connection:
+        stored_models.add(connection, Model(), {})
+    travel(monkeypatch, 2 * HOUR)
+    start_due_jobs(site)
+    admin.activate(site, 0)
+    travel(monkeypatch, 2 * HOUR)
+    start_due_jobs(site)
+    assert claim(site, Queue.TRAINING) is None  # nor the one that waited at the rollback
+    admin.lift_hold(site)
+    start_due_jobs(site)
+    assert claim(site, Queue.TRAINING).kind == "retrain"
 
 
 def test_one_purge_settles_all_withdrawals_but_those_that_it_may_have_missed(either_site, monkeypatch):

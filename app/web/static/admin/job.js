@@ -4,16 +4,21 @@ import { button, html } from "../dom.js";
 import { alert, reporting } from "./parts.js";
 
 const POLL_MS = 700;
-const isOpen = (job) => ["queued", "running"].includes(job.status);
+const isOpen = (job) => ["queued", "running"].includes(job?.status);
 
-/** Follows `latest` too, which another tab or the schedule may have started. `onDone` gets the finished job. */
-export function jobControl(client, { label, address, latest, onDone }) {
+/**
+ * Call `follow` at each refresh with the latest job, which another tab or the schedule may have started, and
+ * with whether one can be started. When a job ends, the page is refreshed.
+ */
+export function jobControl(admin, { label, address }) {
   const [bar, words, problem] = [
     html("progress", { "aria-label": label }),
     html("span", { role: "status" }),
     alert(),
   ];
   const progress = html("p", { class: "progress note", hidden: true }, bar, words);
+  let timer;
+  let starting = false;
 
   function show({ status, progress: step }) {
     words.textContent = status === "queued" ? "Waiting for a worker" : (step ?? "Starting");
@@ -26,28 +31,31 @@ export function jobControl(client, { label, address, latest, onDone }) {
     else bar.removeAttribute("value");
   }
 
-  async function follow(job) {
-    while (isOpen(job)) {
-      start.disabled = true;
-      progress.hidden = false;
-      show(job);
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      if (!start.isConnected) return; // signed out
-      job = await client.call("GET", path`admin/jobs/${job.id}`).catch((error) => {
-        if (error.refused) return { status: "failed", error: error.message };
-        return { ...job, status: "running", progress: error.message }; // a job outlasts a restart of the service
-      });
-    }
-    start.disabled = false;
-    progress.hidden = true;
-    if (job.status === "failed") throw new Error(job.error);
-    await onDone(job);
+  async function poll({ id }) {
+    const job = await admin.call("GET", path`admin/jobs/${id}`).catch(() => null);
+    if (isOpen(job)) follow(job);
+    else admin.refresh();
   }
 
-  const start = button(
-    { onclick: reporting(problem, async () => follow(await client.call("POST", address))) },
-    label,
-  );
-  if (latest) reporting(problem, follow)(latest);
-  return { start, state: [progress, problem] };
+  function follow(job, possible = true) {
+    clearTimeout(timer);
+    start.disabled = starting || isOpen(job) || !possible;
+    progress.hidden = !isOpen(job);
+    if (!isOpen(job)) return;
+    problem.textContent = "";
+    show(job);
+    timer = setTimeout(poll, POLL_MS, job);
+  }
+
+  const onclick = reporting(problem, async () => {
+    start.disabled = starting = true;
+    try {
+      follow(await admin.call("POST", address));
+    } finally {
+      starting = false;
+      start.disabled = !progress.hidden;
+    }
+  });
+  const start = button({ onclick }, label);
+  return { start, state: [progress, problem], follow };
 }

@@ -1,39 +1,54 @@
-// The blocklist and the closed vocabulary.
+// A card that edits one of the operator's lists of tags.
 import { path } from "../client.js";
 import { html } from "../dom.js";
 import { alert, counted, reporting, section } from "./parts.js";
 
-function editor(client, name, title, about) {
-  const address = path`admin/lists/${name}`;
-  const text = html("textarea", {
-    rows: 6,
-    dir: "auto",
-    "aria-label": `${title}, one tag a line`,
-    placeholder: "One tag a line",
-  });
-  const [state, problem] = [html("p", { class: "note", role: "status" }), alert()];
-  // Closed until the list has loaded: saving an empty field would erase it.
-  const fields = html(
-    "fieldset",
-    { class: "stack", disabled: true },
-    text,
-    html("div", { class: "row" }, html("button", {}, "Save"), state),
-  );
-  const show = ({ tags }, prefix = "") => {
-    text.value = tags.join("\n");
-    state.textContent = prefix + counted(tags.length, "tag");
-    fields.disabled = false;
-  };
-  const onsubmit = reporting(problem, async (event) => {
-    event.preventDefault();
-    show(await client.call("PUT", address, { tags: text.value.split("\n") }), "Saved: ");
-  });
-  text.oninput = () => (state.textContent = "Not saved yet");
-  reporting(problem, async () => show(await client.call("GET", address)))();
-  return section(title, { about }, html("form", { onsubmit }, fields), problem);
-}
+const LONGEST_TAG = 500; // as in the service
+const without = (tags, others) => {
+  const excluded = new Set(others);
+  return tags.filter((tag) => !excluded.has(tag));
+};
 
-export const tagLists = (client) => [
-  editor(client, "blocklist", "Blocklist", "Never suggested, alone or as words in a tag."),
-  editor(client, "closed-vocabulary", "Closed vocabulary", "If it has any tags, only they are suggested."),
-];
+/** `split` gives the tags of the field's text. Only changes are sent, so nobody else's entries are erased. */
+export function listCard(admin, { name, title, about, placeholder, split }) {
+  const address = path`admin/lists/${name}`;
+  const text = html("textarea", { rows: 5, dir: "auto", "aria-label": title, placeholder });
+  const [state, problem] = [html("p", { class: "note", role: "status" }), alert()];
+  let stored;
+  const isEdited = () => text.value !== (stored ?? []).join("\n");
+
+  function show(tags, prefix = "") {
+    text.value = (stored = tags).join("\n");
+    state.textContent = prefix + counted(tags.length, "tag");
+  }
+
+  const save = reporting(problem, async (typed) => {
+    text.readOnly = true;
+    const change = { add: without(typed, stored), remove: without(stored, typed) };
+    const { tags } = await admin.call("PATCH", address, change).finally(() => (text.readOnly = false));
+    show(tags, "Saved: ");
+  });
+
+  function onsubmit(event) {
+    event.preventDefault();
+    const typed = split(text.value).flatMap((tag) => tag.trim() || []);
+    const long = typed.find((tag) => [...tag].length > LONGEST_TAG);
+    if (long) problem.textContent = `Not saved: “${long.slice(0, 30)}…” is longer than ${LONGEST_TAG} characters.`;
+    else save(typed);
+  }
+
+  text.oninput = () => {
+    problem.textContent = "";
+    state.textContent = "Not saved yet";
+  };
+  addEventListener("beforeunload", (event) => isEdited() && event.preventDefault());
+  const row = html("div", { class: "row" }, html("button", {}, "Save"), state);
+  return {
+    node: section(title, { about, half: true }, html("form", { class: "stack", onsubmit }, text, row), problem),
+    async refresh() {
+      const before = stored;
+      const { tags } = await admin.call("GET", address);
+      if (stored === before && !isEdited() && tags.join("\n") !== stored?.join("\n")) show(tags);
+    },
+  };
+}

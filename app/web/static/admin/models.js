@@ -1,47 +1,90 @@
-// Retraining, and the kept model versions.
+// Training, and the kept model versions.
 import { path } from "../client.js";
 import { button, html } from "../dom.js";
 import { jobControl } from "./job.js";
-import { alert, count, moment, reporting, section, table } from "./parts.js";
+import { alert, count, folded, moment, note, reporting, section, table, whenChanged } from "./parts.js";
 
-const HEADINGS = ["Version", "State", "Trained", "Fitted to", "Checked on", "Average precision"];
+const HEADINGS = ["Version", "State", "Trained", "Learned from", "Score before → after"];
+const nameOf = (version) => (version ? `Version ${version}` : "The built-in model");
 
-/** `onSwitch` is called when another model may be serving. */
-export function models(client, latest, onSwitch) {
-  const [versions, outcome, problem] = [html("div"), html("p", { class: "note", role: "status" }), alert()];
+function schedule({ retrain, least_videos_to_train: least }, videos) {
+  if (videos < least) return `Training needs ${least} tagged videos. The site has ${count(videos)}.`;
+  if (retrain === "off") return "Automatic training is turned off in the settings.";
+  return retrain === "auto" ? "It trains by itself as the site grows." : `It trains every ${retrain} hours.`;
+}
 
-  function show({ models: kept }) {
-    const serving = kept.find((model) => model.active).version;
+/** What happened then. It never says what serves now, which a rollback may have changed since. */
+function lastTraining(job, newest) {
+  if (!["done", "failed"].includes(job?.status)) return "";
+  if (!job.result?.version && Date.parse(newest.created_at) > Date.parse(job.created_at)) return "";
+  const last = `The last training, on ${moment(job.created_at)},`;
+  if (job.status === "failed") return `${last} failed and changed nothing: ${job.error}`;
+  const { version, figures, message } = job.result;
+  if (version) return `${last} made version ${version}.`;
+  const isWorse = figures?.ranker && figures.ranker.new < figures.ranker.current;
+  return `${last} changed nothing. ${isWorse ? "Its model did worse on the newest uploads." : message}`;
+}
+
+export default function models(admin) {
+  const [serving, versions, problem] = [html("div", { class: "stack", tabindex: -1 }), html("div"), alert()];
+  const job = jobControl(admin, { label: "Train now", address: "admin/retrain" });
+
+  const change = reporting(problem, async (method, address) => {
+    await admin.call(method, address);
+    await admin.refresh();
+    serving.focus();
+  });
+
+  const showVersions = whenChanged((kept) => {
+    const current = kept.find((model) => model.active).version;
     const row = ({ version, created_at: trained, active, report }) => {
-      const precision = report.figures?.ranker;
-      const label = `${version < serving ? "Roll back" : "Switch"} to ${version}`;
+      const score = report.figures?.ranker;
+      const onclick = () => change("POST", path`admin/models/${version}/activate`);
       return [
-        String(version),
+        version ? String(version) : "Built-in",
         active
-          ? html("span", { class: "badge" }, "Serving")
-          : button({ onclick: () => activate(version) }, label),
-        version ? moment(trained) : "shipped with reeltag",
-        ...[report.fitted, report.checked].map((uploads) => (uploads ? count(uploads) : "–")),
-        precision ? `${precision.current.toFixed(3)} → ${precision.new.toFixed(3)}` : "–",
+          ? html("span", { class: "badge" }, "In use")
+          : button({ onclick }, version < current ? "Roll back" : "Use"),
+        version ? moment(trained) : "–",
+        report.fitted ? `${count(report.fitted)} uploads` : "–",
+        score ? `${score.current.toFixed(3)} → ${score.new.toFixed(3)}` : "–",
       ];
     };
-    versions.replaceChildren(table("Model versions", HEADINGS, kept.map(row)));
+    const meaning = note(
+      "The score is average precision on the newest uploads, which the model had not seen. ",
+      "It is 1 if the tags that people chose always come first.",
+    );
+    versions.replaceChildren(
+      ...(kept.length > 1 ? [table("Model versions", HEADINGS, kept.map(row)), folded("About the score", meaning)] : []),
+    );
+  });
+
+  const showServing = whenChanged((version, held, ...facts) => {
+    const resume = button({ onclick: () => change("DELETE", "admin/models/hold") }, "Resume automatic training");
+    const hold = html(
+      "div",
+      { class: "row notice" },
+      html("p", {}, "You rolled back. This model stays until you resume automatic training, or train by hand."),
+      resume,
+    );
+    serving.replaceChildren(
+      html("p", { class: "answer" }, html("strong", {}, nameOf(version)), " ranks the tags."),
+      ...(held ? [hold] : []),
+      note(facts.filter(Boolean).join(" ")),
+    );
+  });
+
+  async function refresh({ retraining, setup, size }) {
+    const { models: kept, held } = await admin.call("GET", "admin/models");
+    const { version } = kept.find((model) => model.active);
+    job.follow(retraining, size.videos > 0);
+    showServing(version, held, !held && schedule(setup, size.videos), lastTraining(retraining, kept[0]));
+    showVersions(kept);
   }
 
-  const load = reporting(problem, async () => show(await client.call("GET", "admin/models")));
-  const activate = reporting(problem, async (version) => {
-    show(await client.call("POST", path`admin/models/${version}/activate`));
-    outcome.textContent = `Version ${version} serves now.`;
-    versions.firstChild.focus();
-    onSwitch();
-  });
-  const onDone = (job) => {
-    outcome.textContent = `Retraining of ${moment(job.created_at)}: ${job.result.message}`;
-    onSwitch();
-    return load();
+  const about = "Training fits the ranking to your uploaders. A new version is used only if it does no worse.";
+  return {
+    node: section("Training", { about, controls: job.start }, serving, job.state, problem, versions),
+    refresh,
   };
-  const job = jobControl(client, { label: "Retrain", address: "admin/retrain", latest, onDone });
-  load();
-  const about = "A new model serves only if it does no worse on the newest uploads.";
-  return section("Models", { about, controls: job.start }, job.state, outcome, problem, versions);
 }

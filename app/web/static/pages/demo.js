@@ -1,15 +1,31 @@
-// The demo plays a whole video site. With the API key it also does what a site's back end would.
+// The demo plays a whole video site. Its token can also publish, which a site's back end would do.
 import { Client, path } from "../client.js";
+import { html } from "../dom.js";
 import "../reeltag.js";
+import { inPlainWords, isWrongKey } from "./problems.js";
 
 const byId = (id) => document.getElementById(id);
-const [signIn, upload, tags, preview] = ["sign-in", "upload", "tags", "preview"].map(byId);
-const backEnd = new Client({});
-let user, videoId;
+const [signIn, upload, published, tags, preview] = ["sign-in", "upload", "published", "tags", "preview"].map(
+  byId,
+);
+const [signInProblem, uploadProblem] = [signIn, upload].map((form) => form.querySelector(".problem"));
+const client = new Client({ renew: newToken });
+let key = sessionStorage.reeltagAdminKey;
+let user, draftId;
+let waitsForSignIn = false;
+
+async function tokenFor(name, credential) {
+  return (await new Client({ credential }).call("POST", "demo/tokens", { user_id: name })).token;
+}
 
 async function newToken() {
-  if (backEnd.credential) return (await backEnd.call("POST", "tokens", { user_id: user })).token;
-  if (user) askForKey("The link has expired. Start the service again for a new one, or give the API key.");
+  if (!user) return null;
+  try {
+    if (key) return keep(user, await tokenFor(user, key));
+  } catch (problem) {
+    if (!isWrongKey(problem)) throw problem;
+  }
+  askForKey("The link has expired. Start reeltag again for a new one, or give the API key.");
   return null;
 }
 
@@ -18,24 +34,60 @@ function askForKey(why) {
   signIn.hidden = false;
 }
 
+/** So that a reload keeps the user. The API key is never stored. */
+function keep(name, token) {
+  sessionStorage.reeltagLink = new URLSearchParams({ user: name, token });
+  return (client.credential = token);
+}
+
 function enter(name, token) {
   user = byId("who").textContent = signIn.elements.user.value = name;
-  tags.setAttribute("token", token);
+  tags.setAttribute("token", keep(name, token));
   tags.setAttribute("user", name);
   signIn.hidden = true;
-  upload.hidden = false;
+  show(upload);
+  showHistory();
+}
+
+function show(view) {
+  for (const one of [upload, published]) one.hidden = one !== view;
+  byId("history").hidden = view !== upload;
+}
+
+async function showHistory() {
+  const { videos = 0 } = await client.call("GET", path`users/${user}/profile`).catch(() => ({}));
+  byId("history").textContent = videos
+    ? `reeltag has learned from ${videos} upload${videos === 1 ? "" : "s"} of yours. ` +
+      "Press ? beside a tag to see why it is suggested."
+    : "Choose a video or type a title, take the tags that fit, and publish. The next upload gets better ones.";
 }
 
 function followLink() {
   const link = new URLSearchParams(location.hash.slice(1) || sessionStorage.reeltagLink);
-  if (!link.has("token")) return (signIn.hidden = false);
-  sessionStorage.reeltagLink = link; // so that a reload stays signed in
   history.replaceState(null, "", location.pathname);
-  enter(link.get("user"), link.get("token"));
+  if (link.has("token")) enter(link.get("user"), link.get("token"));
+  else if (key) signInWith(signIn.elements.user.value, key);
+  else signIn.hidden = false;
+}
+
+async function signInWith(name, given) {
+  try {
+    const token = await tokenFor(name, given);
+    key = given;
+    signIn.elements.key.value = signInProblem.textContent = "";
+    enter(name, token);
+  } catch (problem) {
+    signIn.hidden = false;
+    signInProblem.textContent = isWrongKey(problem)
+      ? "That is not the API key. reeltag prints where it is kept when it starts."
+      : inPlainWords(problem);
+    return;
+  }
+  if (waitsForSignIn) publish();
+  else byId("video").focus();
 }
 
 function showFile(file) {
-  videoId = `demo-${Date.now().toString(36)}`;
   byId("file-name").textContent = file?.name ?? "Choose a video";
   byId("file-note").textContent = file
     ? `${(file.size / 1e6).toFixed(1)} MB · choose another`
@@ -45,68 +97,69 @@ function showFile(file) {
   if (file) preview.src = URL.createObjectURL(file);
 }
 
-function showOutcome(heading, note, next, onclick) {
-  byId("outcome").textContent = heading;
-  byId("outcome-note").textContent = note;
-  Object.assign(byId("next"), { textContent: next, onclick });
-  byId("published").hidden = false;
-  byId("published").focus();
+function startDraft() {
+  draftId = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  uploadProblem.textContent = "";
+  showFile(null);
+}
+
+function whatIsMissing({ title, tags: chosen }) {
+  if (!title.trim() && !byId("video").files.length) return "Choose a video or type a title first.";
+  return chosen.length ? "" : "Add at least one tag. They are what reeltag learns from.";
+}
+
+function showPublished(id, video) {
+  byId("learned").replaceChildren(...video.tags.map((tag) => html("li", {}, html("bdi", {}, tag))));
+  const sent = { user_id: user, ...video, visibility: "private" };
+  byId("request").textContent = `PUT /videos/${id}\n${JSON.stringify(sent, null, 2)}`;
+  upload.reset();
+  show(published);
+  published.focus();
+  showHistory();
 }
 
 async function publish() {
   const form = new FormData(upload);
   const video = {
-    user_id: user,
     title: form.get("title"),
     description: form.get("description"),
     tags: form.getAll("tags"),
-    visibility: "private",
     suggestion_id: form.get("suggestion_id"),
   };
-  byId("request").textContent = `PUT /videos/${videoId}\n${JSON.stringify(video, null, 2)}`;
-  if (!backEnd.credential) {
-    const note = "A token cannot publish, so nothing was stored. This call is how reeltag learns.";
-    return showOutcome("What your back end would send", note, "Sign in to send it", () => {
-      askForKey("With the API key, this page can publish. The key stays in this page.");
-      signIn.elements.key.focus();
-    });
-  }
+  waitsForSignIn = false;
+  if ((uploadProblem.textContent = whatIsMissing(video))) return;
+  byId("publish").disabled = true;
   try {
-    await backEnd.call("PUT", path`videos/${videoId}`, video);
+    showPublished((await client.call("PUT", path`demo/videos/${draftId}`, video)).id, video);
   } catch (problem) {
-    return showOutcome("Not published", problem.message, "Try again", publish);
+    waitsForSignIn = [401, 403].includes(problem.status);
+    uploadProblem.textContent = `Not published yet. ${waitsForSignIn ? "Sign in above." : inPlainWords(problem)}`;
+    if (waitsForSignIn) {
+      askForKey("This link can no longer publish. Give the API key, and your upload is published.");
+      signIn.elements.key.focus();
+    }
+  } finally {
+    byId("publish").disabled = false;
   }
-  const note = `It is stored as private, so it informs only the suggestions for ${user}.`;
-  showOutcome("Published", note, "Upload another", () => {
-    upload.reset();
-    byId("video").focus();
-  });
 }
 
-signIn.onsubmit = async (event) => {
+signIn.onsubmit = (event) => {
   event.preventDefault();
-  const { user: name, key } = Object.fromEntries(new FormData(signIn));
-  const problem = signIn.querySelector(".problem");
-  try {
-    const { token } = await new Client({ credential: key.trim() }).call("POST", "tokens", { user_id: name });
-    backEnd.credential = key.trim();
-    problem.textContent = "";
-    byId("published").hidden = true;
-    enter(name, token);
-    byId("video").focus();
-  } catch (error) {
-    problem.textContent = error.status
-      ? "That is not the API key. reeltag serve prints where it is kept."
-      : error.message;
-  }
+  signInWith(signIn.elements.user.value, signIn.elements.key.value.trim());
 };
 upload.onsubmit = (event) => {
   event.preventDefault();
   publish();
 };
-upload.onreset = () => {
-  showFile(null);
-  byId("published").hidden = true;
+upload.oninput = () => (uploadProblem.textContent = "");
+upload.onreset = startDraft;
+byId("next").onclick = () => {
+  show(upload);
+  byId("video").focus();
+};
+byId("change-user").onclick = () => {
+  askForKey("Each name has a history of its own. Another name needs the API key.");
+  signIn.elements.user.focus();
 };
 byId("video").onchange = ({ target }) => showFile(target.files[0]);
 for (const type of ["dragenter", "dragleave", "drop"]) {
@@ -115,5 +168,5 @@ for (const type of ["dragenter", "dragleave", "drop"]) {
 preview.onloadeddata = () => (preview.hidden = !preview.videoWidth);
 tags.getToken = newToken;
 window.onhashchange = followLink;
-showFile(null);
+startDraft();
 followLink();
