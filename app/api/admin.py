@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.api import examples
 from app.api.context import TheSite
 from app.records import Id, Label, Record, Tag
-from app.service import admin, long_jobs
+from app.service import admin, language_model, long_jobs
 from app.storage.jobs import Job, Status
 from app.storage.tag_lists import MOST_TAGS, TagList
 
@@ -78,6 +78,17 @@ class Uploaders(BaseModel):
     uploaders: list[Uploader]
 
 
+class LanguageModelUsage(_Reply):
+    enabled: bool
+    model: str
+    calls: int
+    failures: int
+    outcomes: dict[str, int] = Field(description="`reused`, `limited` and `paused` made no call.")
+    videos: int = Field(description="Published ones that it named tags for: at most the latest 500.")
+    named: int = Field(description="Its tags for those videos.")
+    taken: int = Field(description="Those of its tags that the videos have.")
+
+
 class ModelVersion(_Reply):
     version: int = Field(description="0 is the shipped model.")
     created_at: datetime
@@ -121,6 +132,12 @@ def get_overview(site: TheSite) -> Overview:
 def find_uploaders(site: TheSite, search: Annotated[Label, Query()] = "") -> Uploaders:
     """The busiest few whose id holds some text, forgiving case and accents."""
     return Uploaders(uploaders=[Uploader.model_validate(one) for one in admin.find_uploaders(site, search)])
+
+
+@router.get("/language-model", responses=examples.replying(examples.LANGUAGE_MODEL))
+def get_language_model(site: TheSite) -> LanguageModelUsage:
+    """The calls to the site's language model, their failures, and how often its tags are taken."""
+    return LanguageModelUsage.model_validate(language_model.usage(site))
 
 
 @router.post("/retrain", status_code=202, responses=examples.replying(examples.QUEUED_JOB, 202))

@@ -99,6 +99,16 @@ CATEGORY_VIDEOS = _CATEGORY | {
 _REPORT = {"videos": 1200, "fitted": 1029, "checked": 171}
 QUEUED_JOB = {"id": _ID, "kind": "retrain", "status": "queued", "created_at": _TIME, "attempts": 0}
 DONE_JOB = QUEUED_JOB | {"status": "done", "attempts": 1, "result": _REPORT | {"version": 1}}
+LANGUAGE_MODEL = {
+    "enabled": True,
+    "model": "qwen3:8b",
+    "calls": 52,
+    "failures": 2,
+    "outcomes": {"answered": 50, "timed-out": 2, "reused": 9},
+    "videos": 20,
+    "named": 190,
+    "taken": 61,
+}
 OVERVIEW = {
     "size": {"videos": 1200, "with_keyframes": 950, "uploaders": 85},
     "workers": 1,

@@ -28,6 +28,7 @@ _COUNTERS = {
     "requests": ("Requests that were answered.", ["route", "status"]),
     "jobs": ("Attempts at jobs.", ["queue", "outcome"]),
     "refused_uploads": ("Uploads that were not let into a queue.", ["queue", "cause"]),
+    "language_model_requests": ("Forms that the language model was to read.", ["outcome"]),
 }
 _HISTOGRAMS = {
     "request_seconds": ("From a request's first byte to its reply.", ["route"]),

@@ -39,6 +39,8 @@ class Inputs:
     """Of the uploader's own latest videos, newest first."""
     shown: Sequence[str] = ()
     """The folded tags that the form has been offered so far."""
+    limited: Callable[[str, Callable[[], bytes]], bytes] = lambda digest, call: call()
+    """Makes a call to the language model within the site's limits, unless one had the same digest."""
 
     def map_keyframes(self, function: Callable[[Keyframe], T]) -> list[T]:
         """In time order. For a quick extractor this runs on every core, while the next ones are decoded."""

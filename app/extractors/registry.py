@@ -9,6 +9,7 @@ EXTRACTORS = [
     "app.extractors.keyframe_vectors:KeyframeVectors",
     "app.extractors.sound:Sound",
     "app.extractors.descriptor:Descriptor",
+    "app.extractors.language_model.extractor:LanguageModel",
 ]
 
 

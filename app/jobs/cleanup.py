@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from app.storage import assets, changes, erasures, jobs, retention, suggestions
+from app.storage import assets, changes, erasures, jobs, language_model_calls, retention, suggestions
 from app.storage.migrate import COPY_SUFFIX
 from app.storage.site import Site
 
@@ -27,6 +27,7 @@ def clean_up(site: Site) -> None:
         jobs.prune(connection)
         changes.prune(connection)
         erasures.prune(connection)
+        language_model_calls.prune(connection)
         cancelled = jobs.cancel_erased(connection)
         needed = jobs.open_uploads(connection)
     site.database.scrub()

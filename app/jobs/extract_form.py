@@ -1,20 +1,24 @@
 """Runs the extractors that read a suggestion's text. A change to the text replaces the job."""
 
+import time
+from functools import partial
+
 from sqlalchemy import Connection
 
 from app.extractors import registry
 from app.extractors.inputs import Inputs
 from app.jobs.context import Context
-from app.service import pending
+from app.service import language_model, pending
 from app.storage import extractions, jobs, suggestions, videos
 from app.storage.jobs import Job
+from app.storage.site import Site
 
 
 def run(job: Job, context: Context) -> None:
     database, suggestion_id = context.site.database, job.payload["suggestion"]
     extractors = [registry.registered()[name] for name in job.payload["waiting"]]
     with database.write() as connection:
-        if not (inputs := _inputs(connection, suggestion_id)):
+        if not (inputs := _inputs(context.site, connection, suggestion_id)):
             return jobs.remove(connection, job.id)
     for name, found in context.pipeline.run_slowly(extractors, inputs):
         with database.write_alone() as connection:
@@ -27,7 +31,7 @@ def run(job: Job, context: Context) -> None:
     return None
 
 
-def _inputs(connection: Connection, suggestion_id: str) -> Inputs | None:
+def _inputs(site: Site, connection: Connection, suggestion_id: str) -> Inputs | None:
     """`None` if the suggestion was erased while the job waited."""
     if not (stored := suggestions.find(connection, suggestion_id)):
         return None
@@ -37,4 +41,5 @@ def _inputs(connection: Connection, suggestion_id: str) -> Inputs | None:
         visual=stored.visual,
         recent_tags=videos.recent_tags(connection, stored.request.user_id, stored.request.video_id),
         shown=stored.shown,
+        limited=partial(language_model.limited, site, stored.request.user_id, time.time()),
     )

@@ -49,6 +49,16 @@ def _origin(address: str) -> str:
     return address if address == "*" else "/".join(str(AnyHttpUrl(address)).split("/")[:3])
 
 
+def _web_address(url: SecretStr) -> SecretStr:
+    return SecretStr(str(AnyHttpUrl(url.get_secret_value())))
+
+
+def _fit_for_header(key: SecretStr) -> SecretStr:
+    if not ((text := key.get_secret_value().strip()) and text.isascii() and text.isprintable()):
+        raise ValueError("it must be one line of ASCII")
+    return SecretStr(text)
+
+
 def _at_home(path: str) -> str:
     """No shell expands the ~ in a unit file or an .env file."""
     return os.path.expanduser(path)  # noqa: PTH111 (it leaves a URL's slashes alone)
@@ -86,6 +96,13 @@ class Settings(BaseSettings):
     speech_seconds: PositiveInt = 240
     descriptor: bool = False
     lanes: PositiveInt = Field(default_factory=lambda: min(_cores(), 8))
+
+    llm_url: Annotated[SecretStr, _scheme("http", "https"), AfterValidator(_web_address)] | None = None
+    llm_model: str = ""
+    llm_key: Annotated[SecretStr, AfterValidator(_fit_for_header)] | None = None
+    llm_timeout_seconds: float = Field(45, gt=0, le=600)
+    llm_user_calls: PositiveInt = 60
+    llm_site_calls: PositiveInt = 2_000
 
     platform: Platform | None = None
     cors_origins: Annotated[list[Origin], NoDecode, BeforeValidator(_split)] = []

@@ -36,7 +36,14 @@ from app.storage.migrate import upgrade
 
 FORMAT = 1
 MANIFEST = "reeltag-backup.json"
-_PASSING = (schema.state, schema.changes, schema.jobs, schema.workers, schema.metrics)
+_PASSING = (
+    schema.state,
+    schema.changes,
+    schema.jobs,
+    schema.workers,
+    schema.metrics,
+    schema.language_model_calls,
+)
 _WRITTEN_BY_USERS = (schema.videos, schema.subscriptions, schema.preferences, schema.tag_lists, schema.pairs)
 _UNREAD = "The backup was made before this upload had been read. Send it again."
 Row = dict[str, Any]

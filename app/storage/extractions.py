@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, FromClause, bindparam, delete,
 
 from app.extractors.results import Extraction, Results
 from app.storage.database import upsert
-from app.storage.schema import extractions, spaces
+from app.storage.schema import extractions, spaces, videos
 
 Holder = Literal["asset", "suggestion", "video"]
 _OF_SUBJECTS = (
@@ -46,6 +46,16 @@ def load(
     subjects = [f"{holder}:{key}" for holder, key in keys.items() if key]
     rows = connection.execute(_OF_SUBJECTS, {"subjects": subjects})
     return Results(Extraction(name, model, data, not asset_id) for name, model, data, asset_id in rows)
+
+
+def with_published_tags(connection: Connection, extractor: str, most: int) -> list[tuple[bytes, list[str]]]:
+    """What an extractor of the form found for the latest videos, each beside the video's tags."""
+    query = select(extractions.c.data, videos.c.tags).join(videos, videos.c.id == extractions.c.video_id)
+    query = query.where(extractions.c.extractor == extractor, extractions.c.data != b"")
+    return [
+        (row.data, row.tags)
+        for row in connection.execute(query.order_by(videos.c.published_at.desc()).limit(most))
+    ]
 
 
 def made_by(extractor: str, model: str, table: FromClause = extractions) -> ColumnElement[bool]:

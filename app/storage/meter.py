@@ -11,7 +11,7 @@ from app.storage import metrics
 from app.storage.database import Database
 from app.storage.metrics import MetricKey
 
-Counted = Literal["requests", "jobs", "refused_uploads"]
+Counted = Literal["requests", "jobs", "refused_uploads", "language_model_requests"]
 Timed = Literal["request_seconds", "stage_seconds"]
 Stage = Literal["receive", "share", "wait", "read", "search", "store", "rank"]
 BOUNDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120, float("inf"))

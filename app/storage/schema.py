@@ -19,7 +19,7 @@ from sqlalchemy import (
     false,
 )
 
-VERSION = "0010"
+VERSION = "0011"
 """The newest migration."""
 
 metadata = MetaData()
@@ -302,6 +302,17 @@ jobs = Table(
     Column("error", Text),
     Index("ix_jobs_status", "status", "queue", "created_at"),
     Index("ix_jobs_user_id", "user_id", "lease_until"),
+)
+
+language_model_calls = Table(
+    "language_model_calls",
+    metadata,
+    Column("id", _Key, primary_key=True),
+    _required("user_id", _Key, index=True),
+    _required("at", Double, index=True),
+    Column("digest", _Key),
+    Column("answer", LargeBinary),
+    Column("paused_until", Double, index=True),
 )
 
 workers = Table(

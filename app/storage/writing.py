@@ -8,7 +8,17 @@ from sqlalchemy import Connection, delete, func, or_, select, update
 from app.corpus.video import Audience
 from app.records import VideoRecord
 from app.runtime.batches import batches
-from app.storage import assets, changes, due_jobs, erasures, reviews, schema, suggestions, videos
+from app.storage import (
+    assets,
+    changes,
+    due_jobs,
+    erasures,
+    language_model_calls,
+    reviews,
+    schema,
+    suggestions,
+    videos,
+)
 from app.storage.changes import Change
 from app.storage.database import upsert
 from app.storage.merging import Bulk, WriteStatus, merge
@@ -70,6 +80,7 @@ def _forget(connection: Connection, user_ids: Collection[str]) -> None:
     """Take users out of every kept model. A training, which this makes due, fits them again."""
     if user_ids:
         connection.execute(delete(schema.model_users).where(schema.model_users.c.user_id.in_(user_ids)))
+        language_model_calls.forget_answers(connection, user_ids)
         changes.log(connection, Change.FORGOTTEN, user_ids)
         due_jobs.note_withdrawal(connection)
 
