@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from app.encoders.siglip_files import prepare
-from app.index.keyframes import KeyframeIndex, VideoVectors
+from app.index.keyframes import KeyframeIndex
+from app.index.matches import VideoVectors
 from app.runtime.arrays import Floats
 from app.runtime.batches import batches
 from app.runtime.settings import Settings
