@@ -8,6 +8,8 @@ from app.runtime.settings import Settings
 EXTRACTORS = [
     "app.extractors.keyframe_vectors:KeyframeVectors",
     "app.extractors.sound:Sound",
+    "app.extractors.tracks:Tracks",
+    "app.extractors.speech:Speech",
     "app.extractors.descriptor:Descriptor",
     "app.extractors.language_model.extractor:LanguageModel",
 ]

@@ -20,7 +20,6 @@ from app.storage.videos import StoredVideo
 MOST_BYTES = 16 << 20
 """Of one user's suggestions. Past that, the oldest go."""
 _BYTES_BESIDE_TEXT = 16 << 10  # so that their number, and with it their keyframes, are bounded too
-_KEPT_CAPTIONS = 50_000  # characters; ranking reads fewer
 _TEXTS = ("title", "description", "filename", "captions")
 _MOST_SHOWN = 500
 _VISUAL = TypeAdapter(VisualMatches)
@@ -64,8 +63,6 @@ def _taken_earlier(connection: Connection, request: SuggestionRequest) -> list[s
 
 
 def _sized(request: dict[str, Any], shown: list[str]) -> dict[str, Any]:
-    if "captions" in request:
-        request = request | {"captions": request["captions"][:_KEPT_CAPTIONS]}
     return {"request": request, "shown": shown, "bytes": _BYTES_BESIDE_TEXT + len(to_json([request, shown]))}
 
 

@@ -71,7 +71,7 @@ def test_users_oldest_suggestions_make_room_for_new_ones(api, site, monkeypatch)
     monkeypatch.setattr(suggestions, "MOST_BYTES", 300_000)
     others = suggest(api, "other")["id"]
     made = [suggest(api, "u", {"frames": b"picture"})["id"]]
-    made += [suggest(api, "u", captions="word " * 200_000)["id"] for _ in range(5)]
+    made += [suggest(api, "u", captions="word " * 10_000)["id"] for _ in range(5)]
     api.patch(f"/suggestions/{made[-1]}", json={"description": "word " * 20_000}).raise_for_status()
     assert [api.get(f"/suggestions/{one}").status_code for one in made] == [404] * 3 + [200] * 3
     assert api.get(f"/suggestions/{others}").is_success
