@@ -17,7 +17,7 @@ def given(monkeypatch):
 
 
 def test_every_setting_is_documented():
-    page = (Path(__file__).parent.parent / "docs" / "settings.md").read_text()
+    page = (Path(__file__).parents[2] / "docs" / "settings.md").read_text()
     assert [name for name in Settings.model_fields if f"`REELTAG_{name.upper()}`" not in page] == []
 
 
