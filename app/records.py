@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from app.errors import InvalidInput
+from app.language.codes import language_code
 from app.language.tags import LONGEST_TAG, distinct
 
 R = TypeVar("R", bound=BaseModel)
@@ -27,6 +28,13 @@ def _in_utc(moment: datetime) -> datetime:
     if not 1800 <= moment.year < 3000:
         raise ValueError("the year must lie between 1800 and 2999")
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _language(value: str) -> str:
+    try:
+        return language_code(value) if value.strip() else ""
+    except InvalidInput as error:
+        raise ValueError(str(error)) from None
 
 
 def _distinct(tags: list[str]) -> list[str]:
@@ -53,6 +61,7 @@ Title = Annotated[str, StringConstraints(max_length=1_000, pattern=_NO_NUL)]
 Description = Annotated[str, StringConstraints(max_length=100_000, pattern=_NO_NUL)]
 Captions = Annotated[str, StringConstraints(max_length=LONGEST_CAPTIONS, pattern=_NO_NUL)]
 Platform = Literal["peertube", "youtube", "mediacms"]
+Language = Annotated[Label, AfterValidator(_language)]
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
 Visibility = Annotated[Label, AfterValidator(lambda value: value.strip().lower() or None)]
 """A blank states nothing, so it cannot open up a video that is stored as private."""
@@ -101,6 +110,7 @@ class Form:
     captions: str = ""
     channel: str = ""
     tags: Sequence[str] = ()
+    language: str = ""
 
 
 class SuggestionChange(Record):
@@ -111,6 +121,9 @@ class SuggestionChange(Record):
     filename: Title = ""
     captions: Captions = ""
     channel: Label = ""
+    language: Language = Field(
+        "", description="The uploader's, such as `de` or `pt-BR`. Else the text tells."
+    )
     tags: Tags = Field([], description="The tags chosen so far.")
     limit: int = Field(10, ge=1, le=100)
     min_score: float = Field(0, ge=0, le=1)
@@ -122,7 +135,9 @@ class SuggestionRequest(SuggestionChange):
     video_id: Id | None = Field(None, description="A stored video, which is then no evidence for itself.")
 
     def form(self) -> Form:
-        return Form(self.title, self.description, self.filename, self.captions, self.channel, self.tags)
+        return Form(
+            self.title, self.description, self.filename, self.captions, self.channel, self.tags, self.language
+        )
 
 
 def explain(error: ValidationError | Sequence[Any]) -> str:

@@ -6,11 +6,13 @@ from datetime import UTC, datetime, timedelta
 
 from hypothesis import strategies as st
 
+from app.cache.text import text_setup
 from app.corpus.corpus import Corpus
 from app.corpus.video import Audience, Video
 from app.corpus.view import View
 from app.index.matches import Match, VisualMatches
 from app.records import Form
+from app.runtime.settings import Settings
 from app.signals.query import Query
 
 USERS = ["u0", "u1", "u2", "u3", "u4"]
@@ -38,8 +40,11 @@ def matches_of(site, own=None):
     return VisualMatches([42.0] * len(site), matches(site), matches(own or [{}] * len(site)))
 
 
-def query_of(corpus, viewer, visual=None, **form):
-    return Query(View(corpus, viewer), Form(**form), visual or VisualMatches())
+def query_of(corpus, viewer, visual=None, text=None, **form):
+    """With the tagger, unless another `text` set-up is given."""
+    return Query(
+        View(corpus, viewer), Form(**form), visual or VisualMatches(), text=text or text_setup(Settings())
+    )
 
 
 def scores(scored):

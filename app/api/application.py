@@ -27,8 +27,12 @@ from app.api.keys import Keyring
 from app.api.request_log import RequestLog
 from app.api.waiting import Pollers
 from app.cache.corpus import CorpusCache
+from app.cache.text import text_setup
+from app.extractors.results import Results
 from app.fusion.trees import shipped
+from app.records import Form
 from app.runtime.threads import repeat
+from app.signals.form_text import analyse_ahead
 from app.storage.site import Site
 
 
@@ -37,6 +41,9 @@ def create_app(site: Site) -> FastAPI:
     settings, corpus_cache, keyring = site.settings, CorpusCache(site), Keyring.of(site.settings)
     corpus_cache.latest()
     shipped()
+    analyse_ahead(
+        Form(title="Baking bread"), Results(), text_setup(settings)
+    )  # loads the models and word lists
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

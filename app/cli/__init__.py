@@ -29,6 +29,8 @@ cli.add_typer(catalogue.cli, name="catalogue")
 cli.add_typer(categories.cli, name="categories")
 cli.command()(data.migrate)
 cli.command()(rebuild.rebuild_ranker)
+cli.command()(rebuild.rebuild_tagger)
+cli.command()(rebuild.rebuild_topics)
 cli.command()(rebuild.rebuild_vocabulary)
 
 

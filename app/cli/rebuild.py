@@ -1,4 +1,4 @@
-"""`reeltag rebuild-ranker` and `rebuild-vocabulary`, which replace files that ship in the package."""
+"""The commands that replace files that ship in the package."""
 
 from pathlib import Path
 from typing import Annotated
@@ -36,13 +36,39 @@ def rebuild_ranker(
     print(f"Wrote {written}.")
 
 
+def rebuild_tagger(
+    logs: Annotated[
+        list[Path], Argument(help="Tagging logs in the import format, one for each site.", exists=True)
+    ],
+) -> None:
+    """Tune the tagger that ships in the package. Needs PyTorch."""
+    from app.service.shipped_tagger import rebuild
+
+    _require_clone()
+    with console.showing_progress() as progress:
+        uploads = rebuild(console.settings(), logs, progress)
+    print(f"Tuned the tagger on {uploads:,} uploads.")
+
+
+def rebuild_topics() -> None:
+    """Refit the model of the starter topics to their lists and the example uploads."""
+    from app.encoders.minilm import TextEncoder
+    from app.tagger.tagger import Tagger
+    from app.training.topic_fitting import fit_topics
+    from app.vocabulary.topic_model import SHIPPED
+
+    _require_clone()
+    fit_topics(Tagger(TextEncoder())).save(SHIPPED)
+    print(f"Wrote {SHIPPED}.")
+
+
 def rebuild_vocabulary(
     media: Annotated[
         list[Path] | None,
         Argument(help="Varied videos and pictures, to refit the bias too.", exists=True, dir_okay=False),
     ] = None,
 ) -> None:
-    """Rebuild the starter vocabulary's text vectors from its word lists."""
+    """Rebuild the vectors that match the starter vocabulary to pictures."""
     from app.encoders.siglip import SiglipEncoder, SiglipText
     from app.vocabulary.background import SHIPPED as BACKGROUND
     from app.vocabulary.build import build, fit_background

@@ -53,9 +53,14 @@ def converted(
             if not _is_intact(folder, reads):
                 if folder.exists():
                     log.warning("The model in %s is damaged, so it is converted again", folder)
-                checkpoint = local if local.is_dir() else _download(recipe, source, progress)
-                _convert(recipe, checkpoint, folder, progress)
+                _convert(recipe, checkpoint_of(recipe, source, progress), folder, progress)
     return folder
+
+
+def checkpoint_of(recipe: Recipe, source: str, progress: bool = False) -> Path:
+    """The folder with the model as it was published."""
+    local = Path(source).expanduser()
+    return local if local.is_dir() else _download(recipe, source, progress)
 
 
 def _is_intact(folder: Path, names: Collection[str] | None) -> bool:

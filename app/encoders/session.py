@@ -21,5 +21,10 @@ class Session:
         self._input = self._session.get_inputs()[0].name
 
     def __call__(self, value: NDArray[Any]) -> Floats:
-        vector: Floats = self._session.run(None, {self._input: value})[0][0]
+        vector: Floats = self.batch(value)[0]
         return vector
+
+    def batch(self, values: NDArray[Any]) -> Floats:
+        """For a graph that takes several inputs at once: a result for each."""
+        results: Floats = self._session.run(None, {self._input: values})[0]
+        return results

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from app.evaluation.metrics import Judged, calibration, measure
 from app.evaluation.stop_words import is_stop_word
 from app.fusion.methods import DEFAULT_METHOD, METHODS
 from app.fusion.model import Model
+from app.fusion.policy import Policy, listed
 from app.fusion.thesis import mixed
 from app.runtime.progress import Progress
 from app.signals.concept import Concept, detect_concept, vocabulary_of
@@ -19,6 +21,8 @@ from app.signals.query import Query, Scored
 from app.training.dataset import Dataset, Upload
 from app.training.grid import best_mix, trial
 
+_LISTED = 50
+"""Of each ranking: the 25 that are measured, and as many again for stop words."""
 _INPUTS = ("media", "title", "description", "captions")
 
 
@@ -99,6 +103,7 @@ def evaluate(
         for name in plan.methods:
             ranking = ORACLES[name](query, upload) if name in ORACLES else METHODS[name](query, model)
             if ranking is not None:
+                ranking = _only(ranking, islice(listed(query, ranking, Policy()), _LISTED))
                 judged = Judged.of(_without_stop_words(ranking) if plan.stop_words else ranking, truth)
                 for part in ("all", "returning" if len(query.view.own) else "first upload"):
                     results[name, part].append((judged, upload.video.owner))
@@ -120,5 +125,9 @@ def evaluate(
 
 def _without_stop_words(ranking: Scored) -> Scored:
     """The corpus has none, but a title can bring them back."""
-    kept = [at for at, tag in enumerate(ranking.tags) if not is_stop_word(tag)]
-    return replace(ranking, tags=[ranking.tags[at] for at in kept], scores=ranking.scores[kept])
+    return _only(ranking, (at for at, tag in enumerate(ranking.tags) if not is_stop_word(tag)))
+
+
+def _only(ranking: Scored, positions: Iterable[int]) -> Scored:
+    kept = list(positions)
+    return Scored([ranking.tags[at] for at in kept], ranking.scores[kept])

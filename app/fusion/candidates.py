@@ -8,7 +8,8 @@ import numpy as np
 from app.fusion.others_tags import may_offer
 from app.language.tags import fold
 from app.runtime.arrays import Floats, Ints
-from app.signals.query import Query, Reason, Scored, once
+from app.signals.query import Query, Scored, once
+from app.signals.reasons import Reason
 from app.signals.registry import SIGNALS
 
 _SIGNALS = [registered.signal for registered in SIGNALS.values()]

@@ -5,14 +5,15 @@ import numpy as np
 from app.corpus.ids import IdSums, is_in, look_up, places
 from app.corpus.terms import Field, term_keys
 from app.fusion.candidates import Candidates
+from app.fusion.text_features import of_text
 from app.fusion.word_features import of_words
 from app.language.tags import fold
 from app.runtime.arrays import Floats, Ints
+from app.signals.form_text import body_words, headline_words
 from app.signals.history import habits
 from app.signals.query import Query
 from app.signals.registry import DEFAULT_WEIGHTS, KINDS, SIGNALS, SignalKind
 from app.signals.similar_text import own_matches, site_matches
-from app.signals.text import body_words, headline_words
 
 Columns = dict[str, Floats]
 _GUESSES = np.array([DEFAULT_WEIGHTS, DEFAULT_WEIGHTS * (KINDS == SignalKind.PICTURES)])
@@ -21,6 +22,7 @@ _GUESSES = np.array([DEFAULT_WEIGHTS, DEFAULT_WEIGHTS * (KINDS == SignalKind.PIC
 def features(query: Query, found: Candidates) -> Columns:
     view, tags, ids = query.view, found.tags, found.ids
     columns = _of_signals(found) | of_words(query, tags, ids, *(_GUESSES @ found.scores.T))
+    columns |= of_text(query, tags)
     columns["uploaders"] = view.usage(ids)[1].astype(float)
     columns["uploader_share"] = columns["uploaders"] / (view.size + 20)
     columns["own_uses"] = view.own_uses(ids)

@@ -14,16 +14,20 @@ from app.corpus.view import COMMON
 from app.language.tags import fold
 from app.language.text import words
 from app.runtime.arrays import Floats, Ints, Mask
+from app.signals.form_text import body, body_words, headline, headline_words, term_language
 from app.signals.history import recent
+from app.signals.pictures import seen_terms
 from app.signals.query import Query, once
 from app.signals.registry import KINDS, SIGNALS, SignalKind
-from app.signals.text import body, body_words, headline, headline_words
 from app.vocabulary.abuse import is_abusive
 from app.vocabulary.guard import could_taunt, is_animal, is_denied, is_harmless, is_term
+from app.vocabulary.starter import starter_terms
 
 _OF = {kind: np.flatnonzero(kind == KINDS) for kind in SignalKind}
 _STARTER, _FOLLOWED = map(list(SIGNALS).index, ("vocabulary", "channel"))
-_OWN = np.setdiff1d(_OF[SignalKind.UPLOADER], _FOLLOWED)
+_OWN = np.setdiff1d(
+    np.concatenate([_OF[SignalKind.UPLOADER], _OF[SignalKind.TEXT], _OF[SignalKind.TERMS]]), _FOLLOWED
+)
 _ANIMAL_SCORE = 0.3
 """What a picture signal must give an animal that the vocabulary does not see."""
 _DESCRIPTION_CHARACTERS = 5_000
@@ -47,7 +51,7 @@ def _own_text(query: Query) -> tuple[str, set[str]]:
 @once
 def _seen(query: Query) -> set[str]:
     """The vocabulary is the operator's, so what it sees is nobody else's word."""
-    return {fold(seen.tag) for seen in query.visual.terms}
+    return {fold(seen.tag) for seen in seen_terms(query)}
 
 
 def _words_or_symbols(tag: str) -> set[str]:
@@ -55,9 +59,16 @@ def _words_or_symbols(tag: str) -> set[str]:
     return {*words(tag), *(() if tag.isascii() else _EMOJI.findall(tag))} or {tag}
 
 
+def _in_english(query: Query, tag: str) -> str:
+    """The starter term whose label a tag is, since the guard's lists are English. Else the tag."""
+    return starter_terms().folded_labels(term_language(query)).get(tag, tag)
+
+
 def may_reach(query: Query, tag: str) -> bool:
     """An abusive tag reaches only who wrote or used it. One that could hurt, also once it is common."""
-    if not (is_denied(tag) or could_taunt(tag)) or tag in _seen(query):
+    english = _in_english(query, tag)
+    is_doubtful = is_denied(tag) or could_taunt(tag) or could_taunt(english)
+    if not is_doubtful or tag in _seen(query):
         return True
     view = query.view
     if view.own_uses(view.lexicon.ids([tag]))[0]:
@@ -77,7 +88,8 @@ def _are_everyday(query: Query, tags: Sequence[str]) -> list[bool]:
     common = query.view.common(others)
     everyday = {word for word in others if (word in common or is_harmless(word)) and not is_animal(word)}
     return [
-        (missing <= everyday and len(missing) < 2) or (is_term(tag) and not is_animal(tag))
+        (missing <= everyday and len(missing) < 2)
+        or (is_term(english := _in_english(query, tag)) and not is_animal(english))
         for tag, missing in zip(tags, unwritten, strict=True)
     ]
 
@@ -105,19 +117,20 @@ def may_offer(query: Query, tags: Sequence[str], ids: Ints, supported: Mask, sco
     pictures_only = np.asarray(supported[:, _OF[SignalKind.PICTURES]].any(axis=1))
     pictures_only &= ~supported[:, _OF[SignalKind.LIKENESS]].any(axis=1)
     animals_fit = scores[:, _OF[SignalKind.PICTURES]].max(axis=1) >= _ANIMAL_SCORE
-    animals_fit |= any(map(is_animal, _seen(query)))
+    animals_fit |= any(is_animal(seen.tag) for seen in query.visual.terms)
 
     rare = []
     for at in np.flatnonzero(~offered).tolist():
         if not may_reach(query, tag := tags[at]):
             continue
-        is_catchphrase = uploaders[at] == 1 and videos[at] > 1 and not is_term(tag)
+        english = _in_english(query, tag)
+        is_catchphrase = uploaders[at] == 1 and videos[at] > 1 and not is_term(english)
         if followed[at] or not (missing := _words_or_symbols(tag) - written):
             offered[at] = True
-        elif is_catchphrase or any(map(could_taunt, missing)):
+        elif is_catchphrase or any(map(could_taunt, [*missing, *{english} - {tag}])):
             continue
         elif pictures_only[at]:
-            offered[at] = is_harmless(tag) and (animals_fit[at] or not is_animal(tag))
+            offered[at] = is_harmless(english) and (animals_fit[at] or not is_animal(english))
         elif uploaders[at] >= COMMON:
             offered[at] = True
         else:

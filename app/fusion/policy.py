@@ -1,16 +1,19 @@
 """From a method's ranking to the list that an uploader is shown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
+from app.fusion.distinctness import DistinctTags
 from app.fusion.others_tags import may_reach
 from app.fusion.platforms import ACCEPTS
 from app.fusion.spelling import spelled
 from app.language.tags import LONGEST_TAG, fold
 from app.records import Platform
-from app.signals.query import Query, Reason, Scored
+from app.signals.form_text import uploader_language
+from app.signals.query import Query, Scored
+from app.signals.reasons import Reason
 from app.vocabulary.phrase_list import PhraseList
 
 
@@ -46,26 +49,33 @@ class Suggested(NamedTuple):
     reasons: list[Reason]
 
 
+def listed(query: Query, ranking: Scored, policy: Policy) -> Iterator[int]:
+    """The positions in the ranking of the tags that may follow the chosen and the pinned ones."""
+    taken = {*map(fold, query.form.tags), *policy.pinned}
+    distinct = DistinctTags(query, taken) if ranking.is_thinned and not policy.closed_vocabulary else None
+    for position, (tag, score) in enumerate(zip(ranking.tags, ranking.scores.tolist(), strict=True)):
+        if score < policy.min_score or tag in taken or not policy.allows(tag):
+            continue
+        if (tag in policy.closed_vocabulary or may_reach(query, tag)) and (not distinct or distinct.add(tag)):
+            yield position
+
+
 def shown(query: Query, ranking: Scored, policy: Policy) -> list[Suggested]:
     """Pinned tags first, then the ranking, less what is chosen already or not allowed."""
     chosen = set(map(fold, query.form.tags))
-    ranked = zip(ranking.tags, ranking.scores.tolist(), range(len(ranking.tags)), strict=True)
-    entries = [(tag, 1.0, -1) for tag in policy.pinned]
-    entries += [entry for entry in ranked if entry[1] >= policy.min_score and entry[0] not in policy.pinned]
-
-    def is_allowed(tag: str) -> bool:
-        is_vouched_for = tag in policy.pinned or tag in policy.closed_vocabulary
-        return tag not in chosen and policy.allows(tag) and (is_vouched_for or may_reach(query, tag))
-
-    allowed = (entry for entry in entries if is_allowed(entry[0]))
+    pinned = [(tag, 1.0, -1) for tag in policy.pinned if tag not in chosen and policy.allows(tag)]
+    ranked = ((ranking.tags[at], float(ranking.scores[at]), at) for at in listed(query, ranking, policy))
+    allowed = chain(pinned, ranked)
 
     suggestions: list[Suggested] = []
-    accepted = list(query.form.tags)
+    accepted, language = list(query.form.tags), uploader_language(query)
     while batch := list(islice(allowed, policy.limit - len(suggestions))):
         spellings = spelled(query, [tag for tag, _, _ in batch], policy.closed_vocabulary, policy.pinned)
         for (_, score, position), spelling in zip(batch, spellings, strict=True):
             if policy.accepts([*accepted, spelling]):
                 accepted.append(spelling)
-                reasons = ranking.reasons(position) if position >= 0 else [Reason("you pinned it")]
-                suggestions.append(Suggested(spelling, score, reasons))
+                reasons = ranking.reasons(position) if position >= 0 else [Reason("pinned")]
+                suggestions.append(
+                    Suggested(spelling, score, [one._replace(language=language) for one in reasons])
+                )
     return suggestions

@@ -1,34 +1,38 @@
 """The default method: trees turn each candidate's evidence into the chance that it is taken."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import expit, logit
 
 from app.fusion.candidates import Candidates, candidates
 from app.fusion.features import features, with_weighted_sum
 from app.fusion.model import Model
+from app.fusion.relevance import worth_showing
 from app.fusion.similar_users import standing_traits
 from app.fusion.trees import Features, shipped
-from app.language.text import words
 from app.runtime.arrays import Floats
-from app.signals.history import recent
+from app.signals.form_text import analysis
 from app.signals.query import Query, Scored
-from app.vocabulary.guard import is_harmless
 
 _STARTER_CHANCE = 0.5
 """The chance that a newcomer to an empty site takes a term that certainly fits."""
 _SOUND_FLOOR = 0.5
 """How much of a classifier's chance a tag has at least, if the upload has sound and no pictures."""
+_CLEAR_SUBJECT, _BEHIND_SUBJECT = 0.3, 0.6
 _STARTER_HALF_LIFE = 150
 """Videos on the site at which the starter vocabulary counts half."""
 
 
 def starter_floor(query: Query) -> float:
-    """How far the starter vocabulary stands in for tags that the site and the uploader do not have yet."""
+    """How far the starter vocabulary stands in for tags that the site and the uploader do not have yet.
+
+    What the pictures show stays behind the title's subject.
+    """
     view = query.view
     floor = _STARTER_CHANCE / (1 + (view.size / _STARTER_HALF_LIFE) ** 2) / (1 + len(view.own) / 5)
-    own_words = words(" ".join(recent(query).tags[:30]))
-    # The guard knows everyday English words, so this falls as an uploader tags in another language.
-    return floor * min(1, (sum(map(is_harmless, own_words)) + 1) / (0.3 * len(own_words) + 1))
+    subject = max((mark.careful for mark in analysis(query).title.values()), default=0)
+    return floor * (1 - _BEHIND_SUBJECT * min(subject / _CLEAR_SUBJECT, 1))
 
 
 def chances(columns: Features, log_odds: Floats, floor: float | Floats) -> Floats:
@@ -53,7 +57,9 @@ def ranker(query: Query, model: Model) -> Scored:
     floor = starter_floor(query) if "vocabulary" in columns else 0
     log_odds = shipped().log_odds(columns) + (model.trees.log_odds(columns) if model.trees else 0)
     scores = chances(columns, log_odds, floor)
-    return _ordered(found, expit(logit(scores) + model.offsets[len(query.view.own) > 0]), weights)
+    scores = expit(logit(scores) + model.offsets[len(query.view.own) > 0])
+    ranking = _ordered(found, scores * worth_showing(query, found, columns, scores), weights)
+    return replace(ranking, is_thinned=True)
 
 
 def personal_sum(query: Query, model: Model) -> Scored:

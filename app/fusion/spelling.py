@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Mapping
 
 from app.language.tags import fold
+from app.signals.pictures import seen_terms
 from app.signals.query import Query
-from app.signals.text import body_phrases, headline_phrases
+from app.signals.text import body_phrases, title_phrases
+from app.signals.topics import topic_labels
 
 
 def spelled(
     query: Query, tags: list[str], closed_vocabulary: Mapping[str, str], pinned: Mapping[str, str]
 ) -> Iterator[str]:
     """As the operator lists each folded tag, else as it is used, pinned, seen or written in the form."""
-    terms = {fold(seen.tag): seen.tag for seen in query.visual.terms}
+    written = body_phrases(query) | title_phrases(query)
+    terms = {fold(seen.tag): seen.tag for seen in seen_terms(query)}
+    terms |= {tag: label for tag, (_, label) in topic_labels(query).items()}
     for tag, used in zip(tags, query.view.spelled(tags), strict=True):
-        if spelling := closed_vocabulary.get(tag) or used or pinned.get(tag) or terms.get(tag):
-            yield spelling
-        elif phrase := headline_phrases(query).get(tag):
-            yield " ".join(phrase.spelling.split()).lstrip("# ")
-        else:
-            yield body_phrases(query).get(tag, tag)
+        known = closed_vocabulary.get(tag) or used or pinned.get(tag) or terms.get(tag)
+        yield known or (written[tag].spelling if tag in written else tag)

@@ -11,7 +11,8 @@ from app.signals.channel import channel
 from app.signals.cooccurrence import cooccurrence
 from app.signals.history import history
 from app.signals.neighbours import PERSONALISATION, neighbours, personal_transfer_with
-from app.signals.query import Query, Reason, Scored
+from app.signals.query import Query, Scored
+from app.signals.reasons import Reason
 
 
 class Rule(NamedTuple):

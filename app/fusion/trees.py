@@ -4,6 +4,7 @@ import gzip
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+from zlib import crc32
 
 import numpy as np
 
@@ -28,6 +29,7 @@ class Trees:
     def __init__(self, text: str) -> None:
         """`text` is a model that LightGBM has saved."""
         self.text = text
+        self.checksum = crc32(text.encode())
         self.names = text.partition("feature_names=")[2].partition("\n")[0].split()
         self._forest = Session(forest_graph(text))
 

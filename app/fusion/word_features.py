@@ -10,13 +10,11 @@ from app.corpus.terms import Field
 from app.language.tags import fold
 from app.language.text import hashes, word_hashes
 from app.runtime.arrays import Floats, Ints
-from app.signals.function_words import FUNCTION_WORDS
+from app.signals.form_text import body_words, headline_words
 from app.signals.history import habits
 from app.signals.query import Query
 from app.signals.similar_text import rarity, site_matches
-from app.signals.text import body_words, headline_words
 
-_FUNCTION_WORDS = hashes(FUNCTION_WORDS)
 _NUMBERS = hashes(map(str, range(1_000)))
 
 
@@ -96,10 +94,9 @@ def of_words(
     nearby, nearby_titles, nearby_both = _shares(query, similar, likeness**2, words, *fields[:3])
     backed = np.maximum(np.maximum(titled, own_tags), np.maximum(0.5 * described, nearby))
     numeric = is_in(words.hashes, _NUMBERS)
-    grammatical = is_in(words.hashes, _FUNCTION_WORDS).astype(float)
     consensus = words.pooled(support)
     others = words.mean(consensus) - support
-    before, after = _beside(words, title, keyword * rare * (1 - grammatical))
+    before, after = _beside(words, title, keyword * rare)
     return {
         "words": words.sizes.astype(float),
         "titled": words.mean(titled),
@@ -112,9 +109,6 @@ def of_words(
         "chosen_words": words.mean(chosen),
         "rarity_least": words.least(rare),
         "rarity_most": words.most(rare),
-        "function_word_first": words.first(grammatical),
-        "function_word_last": words.last(grammatical),
-        "function_words": words.mean(grammatical),
         "keyword_least": words.least(keyword),
         "keyword_mean": words.mean(keyword),
         "keyword_first": words.first(keyword * rare),

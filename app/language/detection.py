@@ -9,12 +9,10 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-import langcodes
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from app.errors import InvalidInput
 from app.language.cleaning import clean_title
 from app.language.forms import folded_word
 from app.language.scripts import USUAL_LANGUAGE, script_of, scripts_of
@@ -65,21 +63,6 @@ class _Table(NamedTuple):
         ):
             row[self.columns[start:stop]] = self.frequencies[start:stop]
         return found
-
-
-def language_code(value: str) -> str:
-    """The ISO 639-1 code in a language tag or a locale's name."""
-    try:
-        tag = langcodes.Language.get(value.strip().partition(".")[0]).prefer_macrolanguage()
-    except ValueError:
-        tag = langcodes.Language.make()
-    code = tag.language or ""
-    code = {"fil": "tl", "yue": "zh", "nb": "no", "gsw": "de"}.get(code, code)
-    if len(code) != 2 or not langcodes.tag_is_valid(code):
-        raise InvalidInput(
-            f"{value[:40]!r} names no language that has a two-letter code. Give a code such as de or pt-BR."
-        )
-    return code
 
 
 def detect(text: str, expected: Sequence[str] = ()) -> str | None:

@@ -99,7 +99,8 @@ def chosen_part(name: str) -> str:
     marked = _CODE.sub("\0", _STAMP.sub("\0", spaced)).strip()  # \0 stands where a date or a code was
     joined = " " not in _VERSION_SUFFIX.sub("", stem) and ("_" in stem or stem.count("-") > 2)
     is_file = extensions or joined or (_DEVICE_PREFIX.match(marked) and "\0" in marked)
-    if _UNNAMED.fullmatch(marked) or ((is_file or ids or "\0" in marked) and _says_nothing(marked)):
+    is_unnamed = _UNNAMED.fullmatch(marked) or _UNNAMED.fullmatch(marked.replace("-", " "))
+    if is_unnamed or ((is_file or ids or "\0" in marked) and _says_nothing(marked)):
         return ""
     return _as_words(marked, " " in stem) if is_file and not ids else stem
 

@@ -1,6 +1,7 @@
 """The base forms of words and tags, and how common a word is."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 import regex
@@ -28,6 +29,7 @@ _INFINITIVES = {
 """In these languages many nouns look like a form of a verb, and tags are mostly nouns."""
 _ENGLISH_PLURAL = regex.compile(r"(?:s|men|children|mice|geese|feet|teeth|ae|i)$")
 _ENGLISH_IN_VES = regex.compile(r"(?<=^(?:lea|shel|cal|hal))ves$")
+_TURKISH_VERBAL_NOUN = regex.compile(r"(\p{L}{3,}m[ae])(?:(?:s[ıi]|l[ae]r)\p{L}*)?")
 _KEY_WORD = regex.compile(r"(?:^\.)?(?:[\p{L}\p{M}\p{N}\p{So}]|(?<=\d)[.,](?=\d))+(?:[+#]+(?!\w))?")
 _APOSTROPHE = regex.compile("['’ʼ]")
 _STROKES = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "œ": "oe", "æ": "ae"})
@@ -55,6 +57,8 @@ def _lemma(word: str, dictionary: str) -> str:
         if not _ENGLISH_PLURAL.search(word):  # boxing is no box, training no train, and a saw does not see
             return word
         word = _ENGLISH_IN_VES.sub("f", word)
+    if dictionary == "tr" and (noun := _TURKISH_VERBAL_NOUN.fullmatch(word)):  # budama is no form of Buda
+        return noun[1]
     lemma = _listed_lemma(word, dictionary)
     if lemma and _is_conjugated(word, lemma, dictionary):  # a casa is no form of casar, nor été of être
         return _PLURAL.sub("", word)
@@ -84,7 +88,14 @@ def base_key(tag: str, language: str | None) -> str:
     words = _KEY_WORD.findall(_APOSTROPHE.sub("", folded))
     if len(words) > 1 and _is_word(joined := "".join(words), language):
         words = [joined]
-    key = "".join(base_form(word, language_of(word, language)) for word in words) or folded
+    return key_of_bases(
+        [base_form(word, language_of(word, language)) for word in words] or [folded], language
+    )
+
+
+def key_of_bases(bases: Iterable[str], language: str | None) -> str:
+    """The key of words that are in their base forms."""
+    key = "".join(bases).replace("-", "")
     if language == "vi":  # its marks tell most words apart: dưa is a melon, dừa a coconut
         return key
     return unicodedata.normalize("NFC", unaccented(key)).translate(_STROKES)

@@ -20,10 +20,11 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from app.encoders.minilm_files import DEFAULT_TEXT_MODEL
 from app.encoders.siglip_files import DEFAULT_MODEL
 from app.encoders.whisper_files import DEFAULT_SPEECH_MODEL
 from app.errors import InvalidInput
-from app.records import Platform, explain
+from app.records import Language, Platform, explain
 
 _PREFIX = "REELTAG_"
 
@@ -89,6 +90,8 @@ class Settings(BaseSettings):
 
     encoder: Literal["siglip", "visual-words"] = "siglip"
     model: str = DEFAULT_MODEL
+    text_model: str = DEFAULT_TEXT_MODEL
+    language: Language = "en"
     vocabulary: Annotated[FilePath, AtHome] | None = None
     starter_vocabulary: bool = True
     speech: bool = True

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from app.cache.corpus import CorpusCache
+from app.cache.text import missing_models
 from app.cache.visual import VisualCache
 from app.errors import InvalidInput, TooLarge
 from app.extractors import registry
@@ -91,7 +92,7 @@ def tag_files(
             except (InvalidInput, TooLarge) as error:
                 return Tagged(path, error=str(error))
             visual, results = visual_cache.match(features, request.user_id), features.results
-            degraded = [*["video"] * visual.is_empty, *features.failed]
+            degraded = [*["video"] * visual.is_empty, *missing_models(settings), *features.failed]
             inputs = Inputs(
                 form, results, [path], keyframes=features.keyframes, visual=visual, recent_tags=recent_tags
             )

@@ -8,10 +8,12 @@ from typing import Any
 from sqlalchemy import Connection
 
 from app.cache.corpus import load_corpus
+from app.cache.text import text_setup
 from app.cache.visual import load_matcher
 from app.errors import Conflict
 from app.extractors.keyframe_vectors import KeyframeVectors
 from app.extractors.sound import Sound
+from app.fusion.trees import shipped
 from app.runtime.progress import Progress
 from app.service import classifiers as classifier_service
 from app.service import vectors as vector_service
@@ -54,7 +56,7 @@ def load_dataset(site: Site, progress: Progress, sample: int = SAMPLE, refresh: 
     with site.database.read() as connection:
         recognisers = classifier_service.for_replay(connection, site.settings)
         matcher = load_matcher(connection, site.settings, newest=_MOST_PICTURED)
-        dataset = Dataset(corpus, [], matcher, recognisers)
+        dataset = Dataset(corpus, [], matcher, recognisers, text_setup(site.settings))
         return replace(dataset, uploads=uploads_of(connection, dataset, corpus.newest_tagged(sample)))
 
 
@@ -74,6 +76,7 @@ def retrain(
         "message": outcome.message,
         "version": None,
         "videos": size,
+        "corrects": shipped().checksum,
         "fitted": outcome.fitted,
         "checked": outcome.checked,
         "figures": outcome.figures,
@@ -112,7 +115,11 @@ def is_due(site: Site) -> bool:
         return False
     if schedule != "auto":
         return waited >= schedule * 3600
-    trained_on: int = max(newest.report.get("videos", 0), ((last and last.result) or {}).get("videos", 0))
+    reports = newest.report, (last and last.result) or {}
+    # A training under another release's ranker counts for nothing.
+    trained_on: int = max(
+        one.get("videos", 0) * (one.get("corrects") == shipped().checksum) for one in reports
+    )
     grown = abs(size - trained_on)
     return waited > _LEAST_SECONDS_APART and grown >= (
         LEAST_CHECKED if waited > 86_400 else max(50, trained_on / 10)

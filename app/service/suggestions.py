@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from app.cache.corpus import CorpusCache
+from app.cache.text import missing_models, text_setup
 from app.cache.visual import VisualCache
 from app.corpus.view import View
 from app.errors import Conflict, InvalidInput, NotFound
@@ -21,6 +22,7 @@ from app.language.tags import fold
 from app.records import SuggestionChange, SuggestionRequest
 from app.service import categories, pending, uploads
 from app.service.uploads import Media
+from app.signals.form_text import analyse_ahead
 from app.signals.query import Query
 from app.storage import assets, extractions, jobs, suggestions, users, videos, writing
 from app.storage.assets import MediaFeatures
@@ -58,9 +60,12 @@ def rank(
     _check_method(request.method)
     with corpus_cache.site.database.read() as connection:
         dismissed, pinned = users.preferences_of(connection, request.user_id)
+    form, text = request.form(), text_setup(corpus_cache.site.settings)
+    with corpus_cache.site.meter.timing("text"):
+        analyse_ahead(form, results, text)
     with corpus_cache.site.meter.timing("rank"), corpus_cache.current() as cached:
         query = Query(
-            View(cached.corpus, request.user_id, without=request.video_id), request.form(), visual, results
+            View(cached.corpus, request.user_id, without=request.video_id), form, visual, results, text
         )
         policy = replace(
             cached.policy,
@@ -119,7 +124,7 @@ def start(corpus_cache: CorpusCache, request: SuggestionRequest, media: Media | 
         slow = pending.status(connection, stored.id, None) if has_slow_work else pending.Status()
     if is_queued:
         site.notify(Queue.TEXT)
-    return Suggestion(stored.id, tags, slow.degraded, pending=slow.pending)
+    return Suggestion(stored.id, tags, [*missing_models(site.settings), *slow.degraded], pending=slow.pending)
 
 
 def _check_not_erased(connection: Connection, user_id: str, began: float) -> None:
@@ -207,7 +212,7 @@ def result(
     return Suggestion(
         suggestion_id,
         tags,
-        [*stored.degraded, *slow.degraded],
+        [*stored.degraded, *missing_models(site.settings), *slow.degraded],
         stored.running,
         placed,
         [RUNNING] if stored.running else slow.pending,

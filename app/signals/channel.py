@@ -1,6 +1,7 @@
 """The tags of the channels that the uploader follows."""
 
-from app.signals.query import Query, Reason, Scored, counted, once, top
+from app.signals.query import Query, Scored, once, top
+from app.signals.reasons import Reason, counted
 
 
 @once
@@ -10,6 +11,6 @@ def channel(query: Query) -> Scored:
     tags, videos = view.votes(view.subscribed)
 
     def reason(at: int) -> Reason:
-        return Reason(f"on {counted(videos[at], 'video')} of channels that you follow")
+        return counted("followed", videos[at])
 
     return top(view, tags, videos / max(len(view.subscribed), 1), reason)

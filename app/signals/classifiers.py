@@ -14,11 +14,12 @@ from app.corpus.terms import Field
 from app.corpus.view import COMMON, View
 from app.index.matches import CategoryMatch, Link, Recognised
 from app.language.text import hashes, words
+from app.signals.form_text import body_words, headline_words
 from app.signals.neighbours import seen_at
-from app.signals.query import Query, Reason, Scored, once, top_texts
-from app.signals.text import body_words, headline_words
+from app.signals.query import Query, Scored, once, top_texts
+from app.signals.reasons import Reason
 
-_VERBS = {"pictures": "looks", "sound": "sounds"}
+_MESSAGES = {"pictures": "looks-like", "sound": "sounds-like"}
 
 
 def still_used(view: View, labels: Sequence[str]) -> set[str]:
@@ -44,10 +45,9 @@ def holds(view: View, link: Link) -> bool:
 
 
 def _reason(query: Query, tag: str, found: Recognised) -> Reason:
-    verb = _VERBS.get(found.modality, "looks and sounds")
-    when = "" if found.keyframe is None else seen_at(query, found.keyframe)
-    what = "with this tag" if tag == found.tag else "of this kind"
-    return Reason(f"{verb} like the site's videos {what}{when}", found.keyframe)
+    videos = Reason("videos-with-tag" if tag == found.tag else "videos-of-kind")
+    reason = Reason(_MESSAGES.get(found.modality, "looks-and-sounds-like"), {"videos": videos})
+    return reason if found.keyframe is None else seen_at(query, reason, found.keyframe)
 
 
 def _is_guess(query: Query, tag: str) -> bool:

@@ -14,7 +14,8 @@ from app.corpus.view import View
 from app.language.text import hashes
 from app.runtime.arrays import Ints
 from app.signals.neighbours import site_neighbours
-from app.signals.query import Query, Reason, Scored, counted, once, top
+from app.signals.query import Query, Scored, once, top
+from app.signals.reasons import Reason, counted
 
 
 class Concept(NamedTuple):
@@ -54,7 +55,7 @@ def vocabulary_of(view: View, concept: Concept) -> Scored:
     tags, videos = view.votes(rows)
 
     def reason(at: int) -> Reason:
-        return Reason(f"on {counted(videos[at], 'video')} of the kind that this one looks like")
+        return counted("concept", videos[at])
 
     return top(view, tags, videos / max(len(rows), 1), reason)
 

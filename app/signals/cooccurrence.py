@@ -9,14 +9,18 @@ from app.corpus.view import View
 from app.language.tags import fold
 from app.runtime.arrays import Floats, Ints
 from app.signals.history import recent
-from app.signals.query import Query, Reason, Scored, counted, once, top
-from app.signals.text import headline_source, title
+from app.signals.query import Query, Scored, once, top
+from app.signals.reasons import Reason, counted
 from app.signals.voting import TagVote, capped_per_uploader
 
 _MOST_POSTINGS = 5_000
 _MOST_VIDEOS = 100
-Wording = Callable[[str], str]
+Wording = Callable[[str], Reason]
 """Gives the reason for a tag that goes with this one."""
+
+
+def _naming(message: str) -> Wording:
+    return lambda seed: Reason(message, {"tag": seed})
 
 
 def _goes_with(view: View, tag: int, seeds: Ints, wording: Wording, count_own: bool = False) -> Reason:
@@ -25,9 +29,9 @@ def _goes_with(view: View, tag: int, seeds: Ints, wording: Wording, count_own: b
     shared = is_in(rows, view.rows_with(np.array([tag]))[1]) & (seeds[at] != tag)
     shared &= count_own | ~view.is_own(rows)
     if not shared.any():
-        return Reason(f"used on {counted(view.usage(np.array([tag]))[0][0], 'video')} of the site")
+        return counted("site", view.usage(np.array([tag]))[0][0])
     seed = seeds[view.best_tags(seeds, np.bincount(at[shared], minlength=len(seeds)).astype(float), 1)]
-    return Reason(wording(view.lexicon.names(seed)[0]))
+    return wording(view.lexicon.names(seed)[0])
 
 
 @once
@@ -39,7 +43,7 @@ def cooccurrence(query: Query) -> Scored:
     tags, votes = view.votes(*sum_by_id(rows, uses[at]))
     favourites = seeds[view.best_tags(seeds, uses, 20)]
     scores = votes / max(view.size * len(view.own), 1)
-    wording = "goes with your tag “{}”".format
+    wording = _naming("with-own-tag")
     return top(view, tags, scores, lambda at: _goes_with(view, tags[at], favourites, wording, count_own=True))
 
 
@@ -64,20 +68,11 @@ def related(query: Query) -> Scored:
     """What other uploaders put beside this uploader's recent tags."""
     habits = recent(query)
     seeds = query.view.lexicon.ids(habits.tags[:20])
-    return companions(query.view, seeds, habits.scores[:20], "others use it with your tag “{}”".format)
-
-
-@once
-def with_title(query: Query) -> Scored:
-    """What other uploaders put beside the tags that the title holds."""
-    phrases = title(query)
-    seeds = query.view.lexicon.ids(phrases.tags[:20])
-    source = headline_source(query)
-    return companions(query.view, seeds, phrases.scores[:20], lambda tag: f"goes with “{tag}”, from {source}")
+    return companions(query.view, seeds, habits.scores[:20], _naming("others-with-own-tag"))
 
 
 @once
 def chosen(query: Query) -> Scored:
     """What other uploaders put beside the tags chosen so far."""
     seeds = query.view.lexicon.ids(map(fold, query.form.tags))
-    return companions(query.view, seeds, np.ones(len(seeds)), "goes with “{}”, which you chose".format)
+    return companions(query.view, seeds, np.ones(len(seeds)), _naming("with-chosen"))

@@ -6,7 +6,8 @@ import numpy as np
 
 from app.corpus.ids import IdSums, places
 from app.runtime.arrays import Floats, Ints
-from app.signals.query import DEPTH, Query, Reason, Scored, once
+from app.signals.query import DEPTH, Query, Scored, once
+from app.signals.reasons import Reason, counted
 
 RECENT = 100
 """Own uploads that are compared with a new one."""
@@ -40,12 +41,12 @@ def habits(query: Query) -> tuple[Ints, Floats]:
     return rows[:10], weights[:10] * np.arange(1.0, len(rows[:10]) + 1) ** -1.3
 
 
-def _shares(query: Query, votes: IdSums, total: float, reason: Callable[[Ints], str]) -> Scored:
+def _shares(query: Query, votes: IdSums, total: float, reason: Callable[[Ints], Reason]) -> Scored:
     """Ties go to the newest upload, then to the tag's position in it."""
     best = votes.best(DEPTH)
     tags = votes.ids[best]
     names = query.view.lexicon.names(tags)
-    return Scored(names, votes.sums[best] / (total or 1), lambda at: [Reason(reason(tags[at : at + 1]))])
+    return Scored(names, votes.sums[best] / (total or 1), lambda at: [reason(tags[at : at + 1])])
 
 
 @once
@@ -57,10 +58,10 @@ def history(query: Query) -> Scored:
         (at, used), weights = view.tags_of(view.own), _channel_weights(query)
         votes, total = IdSums.of(used, weights[at]), weights.sum()
 
-    def reason(tag: Ints) -> str:
+    def reason(tag: Ints) -> Reason:
         if len(view.own) == 1:
-            return "you used it on your last video"
-        return f"you used it on {view.own_uses(tag)[0]:,.0f} of your {len(view.own):,} videos"
+            return Reason("last-video")
+        return counted("history", view.own_uses(tag)[0], total=len(view.own))
 
     return _shares(query, votes, total, reason)
 
@@ -71,15 +72,17 @@ def recent(query: Query) -> Scored:
     rows, weights = habits(query)
     at, used = query.view.tags_of(rows)
 
-    def reason(tag: Ints) -> str:
-        uses, videos, where = at[used == tag], len(rows), ""
-        if (rows != query.view.own[:videos]).any():  # the form's channel comes first
-            videos, where = query.view.in_channel(rows, query.form.channel).sum(), " in this channel"
-            if (uses >= videos).all():
-                return "you used it on another of your channels"
-        if videos == 1:
-            return f"you used it on your last video{where}"
-        return f"you used it on {(uses < videos).sum()} of your last {videos} videos{where}"
+    def among_latest(uses: Ints, videos: int) -> Reason:
+        return Reason("last-video") if videos == 1 else counted("recent", (uses < videos).sum(), total=videos)
+
+    def reason(tag: Ints) -> Reason:
+        uses = at[used == tag]
+        if (rows == query.view.own[: len(rows)]).all():
+            return among_latest(uses, len(rows))
+        videos = int(query.view.in_channel(rows, query.form.channel).sum())  # the form's channel comes first
+        if (uses >= videos).all():
+            return Reason("other-channel")
+        return Reason("in-channel", {"reason": among_latest(uses, videos)})
 
     return _shares(
         query, IdSums.of(used, weights[at] / (1 + places(at) / _HALFWAY_PLACE)), weights.sum(), reason

@@ -9,7 +9,8 @@ from app.corpus.ids import is_in, sum_by_id
 from app.corpus.view import View
 from app.index.matches import Match
 from app.runtime.arrays import Floats, Ints
-from app.signals.query import Query, Reason, Scored, counted, once
+from app.signals.query import Query, Scored, once
+from app.signals.reasons import Reason, clock, counted
 from app.signals.voting import TagVote
 
 PERSONALISATION = 0.7
@@ -38,13 +39,11 @@ def own_neighbours(query: Query) -> list[Neighbours]:
     return [_visible(query.view, matches) for matches in query.visual.own]
 
 
-def seen_at(query: Query, keyframe: int) -> str:
-    """Such as ", seen at 0:42", or nothing for a still picture."""
+def seen_at(query: Query, reason: Reason, keyframe: int) -> Reason:
+    """The reason with its keyframe and, unless that is a still picture, with its time."""
     if (seconds := query.visual.seconds[keyframe]) is None:
-        return ""
-    minutes, second = divmod(int(seconds), 60)
-    lead = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
-    return f", seen at {lead}:{second:02}"
+        return reason._replace(keyframe=keyframe)
+    return Reason("seen-at", {"reason": reason, "time": clock(seconds)}, keyframe)
 
 
 def reverse_ranks(count: int) -> Floats:
@@ -62,9 +61,8 @@ def transfer(query: Query, votes: Sequence[tuple[Ints, Floats]], doubt: float = 
     def reason(tag: int) -> Reason:
         voters = vote.voters(tag)
         keyframe = int(np.bincount(keyframes, weights * is_in(rows, voters)).argmax())
-        videos = counted(len(voters), "similar-looking video")
-        whose = " of yours" if query.view.is_own(voters).all() else ""
-        return Reason(f"on {videos}{whose}{seen_at(query, keyframe)}", keyframe)
+        message = "own-lookalikes" if query.view.is_own(voters).all() else "lookalikes"
+        return seen_at(query, counted(message, len(voters)), keyframe)
 
     return vote.scored(doubt, reason)
 

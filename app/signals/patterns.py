@@ -7,12 +7,13 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
+from app.language.segmenting import sentences
 from app.language.tags import fold
-from app.language.text import is_spaceless
-from app.signals.phrases import Clauses
-from app.signals.query import Query, Reason, Scored, once, top_texts
+from app.language.text import TOKEN, is_spaceless
+from app.signals.form_text import headline
+from app.signals.query import Query, Scored, once, top_texts
+from app.signals.reasons import Reason
 from app.signals.similar_text import own_matches
-from app.signals.text import headline
 
 _MOST_VIDEOS = 5
 _LONGEST_SWAP = 6
@@ -34,8 +35,8 @@ def _pairs(old: list[str], new: list[str]) -> Iterator[tuple[list[str], list[str
 
 def _marked(title: str) -> list[str]:
     """A title's folded words, with a bar between clauses."""
-    clauses = Clauses(fold(title))
-    return [word for start, stop in clauses.bounds for word in ("|", *clauses.tokens[start:stop])]
+    clauses = ([word.text for word in clause] for clause in sentences(fold(title), None))
+    return [part for clause in clauses for part in ("|", *TOKEN.findall(" ".join(clause)))]
 
 
 def swaps_between(old: list[str], new: list[str]) -> Swaps:
@@ -100,4 +101,4 @@ def patterns(query: Query) -> Scored:
                 sources.setdefault(analogy, tag)
         for analogy, sureness in made.items():
             votes[analogy] += weight * sureness
-    return top_texts(votes, lambda tag: Reason(f"follows your earlier tag “{sources[tag]}”"))
+    return top_texts(votes, lambda tag: Reason("pattern", {"tag": sources[tag]}))

@@ -9,9 +9,12 @@ from app.index.matches import TagMatch
 from app.language.tags import fold
 from app.runtime.arrays import Floats
 from app.signals.cooccurrence import companions
+from app.signals.form_text import term_language
 from app.signals.neighbours import Neighbours, own_neighbours, seen_at, site_neighbours, transfer
-from app.signals.query import Query, Reason, Scored, once, top_texts
+from app.signals.query import Query, Scored, once, top_texts
+from app.signals.reasons import Reason
 from app.signals.voting import capped_per_uploader
+from app.vocabulary.starter import starter_terms
 
 _DOUBT = 10.0
 _SITE_SHARPNESS = 6.5  # tuned on the train file of thumbnails-2021
@@ -49,15 +52,27 @@ def _seen(query: Query, found: Sequence[TagMatch]) -> Scored:
     by_tag = {fold(seen.tag): seen for seen in found}
 
     def reason(tag: str) -> Reason:
-        return Reason(f"in the picture{seen_at(query, by_tag[tag].keyframe)}", by_tag[tag].keyframe)
+        return seen_at(query, Reason("picture"), by_tag[tag].keyframe)
 
     return top_texts({tag: seen.strength for tag, seen in by_tag.items()}, reason)
 
 
 @once
+def seen_terms(query: Query) -> list[TagMatch]:
+    """In the uploader's language. A starter term without a label in it is left out."""
+    starter, language = starter_terms(), term_language(query)
+    labelled: dict[str, TagMatch] = {}
+    for seen in query.visual.terms:
+        is_starter = query.text.has_starter_terms and fold(seen.tag) in starter.terms
+        if label := starter.label(fold(seen.tag), language) if is_starter else seen.tag:
+            labelled.setdefault(fold(label), seen._replace(tag=label))
+    return list(labelled.values())
+
+
+@once
 def vocabulary(query: Query) -> Scored:
     """Terms of the starter vocabulary that the pictures show."""
-    return _seen(query, query.visual.terms)
+    return _seen(query, seen_terms(query))
 
 
 @once
@@ -75,11 +90,9 @@ def with_seen(query: Query) -> Scored:
     ids = query.view.lexicon.ids(tag for scored in shown for tag in scored.tags[:30])
     seeds, strengths = sum_by_id(ids, np.concatenate([scored.scores[:30] for scored in shown]))
 
-    def wording(seed: str) -> str:
+    def wording(seed: str) -> Reason:
         """Only the vocabulary is vetted. A tag of the site may be a lookalike's name, or an insult."""
         vetted = seed in vocabulary(query).tags
-        return (
-            f"goes with “{seed}”, which is in the picture" if vetted else "goes with what is in the picture"
-        )
+        return Reason("with-seen-term", {"tag": seed}) if vetted else Reason("with-seen")
 
     return companions(query.view, seeds, strengths, wording)

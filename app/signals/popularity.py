@@ -4,7 +4,8 @@ import numpy as np
 
 from app.corpus.ids import sum_by_id
 from app.corpus.view import View
-from app.signals.query import DEPTH, Query, Reason, Scored, counted, once, top
+from app.signals.query import DEPTH, Query, Scored, once, top
+from app.signals.reasons import counted
 
 _TREND_VIDEOS = 300
 
@@ -15,7 +16,7 @@ def global_tags(query: Query) -> Scored:
     view = query.view
     tags, videos = view.popular(DEPTH)
     scores = videos / max(view.size, 1)
-    return top(view, tags, scores, lambda at: Reason(f"used on {counted(videos[at], 'video')} of the site"))
+    return top(view, tags, scores, lambda at: counted("site", videos[at]))
 
 
 def _trending(view: View) -> Scored:
@@ -24,7 +25,7 @@ def _trending(view: View) -> Scored:
     at, used = view.tags_of(rows)
     tags, uploaders = sum_by_id(sum_by_id(used << 31 | owners[at])[0] >> 31)
     scores = np.where(uploaders > 1, uploaders, 0) / (len(sum_by_id(owners)[0]) + 10)
-    return top(view, tags, scores, lambda at: Reason(f"lately used by {counted(uploaders[at], 'uploader')}"))
+    return top(view, tags, scores, lambda at: counted("trend", uploaders[at]))
 
 
 def trend(query: Query) -> Scored:

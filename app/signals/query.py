@@ -12,10 +12,21 @@ from app.extractors.results import Results
 from app.index.matches import VisualMatches
 from app.records import Form
 from app.runtime.arrays import Floats, Ints
+from app.signals.reasons import Reason
+from app.tagger.tagger import Tagger
 
 DEPTH = 150
 """Tags that a signal gives at most."""
 T = TypeVar("T")
+
+
+class TextSetup(NamedTuple):
+    """How a site reads text."""
+
+    tagger: Tagger | None = None
+    language: str = "en"
+    """For an uploader whose own language nothing tells."""
+    has_starter_terms: bool = True
 
 
 @dataclass(frozen=True)
@@ -25,12 +36,8 @@ class Query:
     visual: VisualMatches = field(default_factory=VisualMatches)
     results: Results = field(default_factory=Results)
     """What extractors have read from the upload so far."""
+    text: TextSetup = field(default_factory=TextSetup)
     memo: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
-
-
-class Reason(NamedTuple):
-    text: str
-    keyframe: int | None = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,8 @@ class Scored:
     """The evidence for the tag at a position. Only tags that are shown are explained."""
     evidence: dict[str, Floats] = field(default_factory=dict)
     """Further figures on each tag, which the ranker takes as features."""
+    is_thinned: bool = False
+    """Whether a list leaves out the tags that are like a better one. The papers' methods keep them."""
 
 
 Signal = Callable[[Query], Scored]
@@ -71,10 +80,14 @@ def top(
 
 
 def top_texts(scores: dict[str, float], reason: Callable[[str], Reason]) -> Scored:
+    return top_figures(list(scores), np.fromiter(scores.values(), float), reason)
+
+
+def top_figures(
+    tags: Sequence[str], scores: Floats, reason: Callable[[str], Reason], **evidence: Floats
+) -> Scored:
     """The best of these folded tags, which the site need not know. Among equals, the first wins."""
-    tags = sorted(scores, key=scores.__getitem__, reverse=True)[:DEPTH]
-    return Scored(tags, np.array([scores[tag] for tag in tags]), lambda position: [reason(tags[position])])
-
-
-def counted(number: float, noun: str) -> str:
-    return f"{round(number):,} {noun}{'' if round(number) == 1 else 's'}"
+    best = np.argsort(-scores, kind="stable")[:DEPTH]
+    names = [tags[at] for at in best.tolist()]
+    figures = {name: values[best] for name, values in evidence.items()}
+    return Scored(names, scores[best], lambda position: [reason(names[position])], figures)

@@ -10,10 +10,14 @@ from app.signals.query import Signal
 
 
 class SignalKind(Enum):
-    """What ties a signal's tags to the upload. The rules on strangers' tags go by it."""
+    """What ties a signal's tags to the upload. The rules on other people's tags go by it."""
 
     UPLOADER = auto()
-    """The uploader wrote, used or follows it."""
+    """The uploader used or follows it."""
+    TEXT = auto()
+    """The upload's own text holds it."""
+    TERMS = auto()
+    """It is a term of a vocabulary, which the text is about."""
     LIKENESS = auto()
     """Other people's videos have text or tags like this one's."""
     PICTURES = auto()
@@ -42,13 +46,11 @@ SIGNALS = {
     "own-lookalikes": Registered("pictures.own_lookalikes", SignalKind.UPLOADER, 30, 0.1),
     "patterns": Registered("patterns.patterns", SignalKind.UPLOADER, 25, 0.3),
     "channel": Registered("channel.channel", SignalKind.UPLOADER, 25, 0.3),
-    "title": Registered("text.title", SignalKind.UPLOADER, 70, 0.7),
-    "combinations": Registered("combinations.combinations", SignalKind.UPLOADER, 12, 0.1),
-    "description": Registered("text.description", SignalKind.UPLOADER, 40, 0.3),
+    "title": Registered("text.title", SignalKind.TEXT, 50, 0.7),
+    "description": Registered("text.description", SignalKind.TEXT, 40, 0.3),
+    "topics": Registered("topics.topics", SignalKind.TERMS, 15, 0.3),
     "similar-text": Registered("similar_text.similar_text", SignalKind.LIKENESS, 50, 0.4),
-    "completions": Registered("similar_text.completions", SignalKind.LIKENESS, 40, 0.1),
     "cooccurrence": Registered("cooccurrence.related", SignalKind.LIKENESS, 15, 0.05),
-    "title-companions": Registered("cooccurrence.with_title", SignalKind.LIKENESS, 20, 0.1),
     "chosen": Registered("cooccurrence.chosen", SignalKind.LIKENESS, 40, 0.5),
     "lookalikes": Registered("pictures.lookalikes", SignalKind.PICTURES, 40, 0.4),
     "seen-tags": Registered("pictures.seen_tags", SignalKind.PICTURES, 30, 0.1),

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.corpus.ids import is_in, look_up, sum_by_id
+from app.corpus.ids import look_up, sum_by_id
 from app.corpus.terms import Field, description_words
 from app.corpus.view import View
 from app.language.text import hashes, ngrams
 from app.runtime.arrays import Floats, Ints
+from app.signals.form_text import body, headline_words
 from app.signals.history import recent_uploads
-from app.signals.query import DEPTH, Query, Reason, Scored, counted, once, top
-from app.signals.text import body, body_words, headline_words
+from app.signals.query import Query, Scored, once
+from app.signals.reasons import counted
 from app.signals.voting import TagVote, capped_per_uploader
 
 _MOST_POSTINGS = 20_000
@@ -74,33 +75,10 @@ def own_matches(query: Query) -> tuple[Ints, Floats]:
 
 
 @once
-def _site_vote(query: Query) -> TagVote:
-    rows, likeness = site_matches(query)
-    return TagVote(query.view, rows, capped_per_uploader(query.view, rows, likeness**2))
-
-
-def _site_reason(vote: TagVote, tag: int) -> Reason:
-    return Reason(f"on {counted(len(vote.voters(tag)), 'video')} with similar text")
-
-
-@once
 def similar_text(query: Query) -> Scored:
-    vote = _site_vote(query)
-    return vote.scored(0.05, lambda tag: _site_reason(vote, tag))
-
-
-@once
-def completions(query: Query) -> Scored:
-    """Tags of those videos that are made mostly of this upload's own words."""
-    view, vote = query.view, _site_vote(query)
-    considered = view.best_tags(vote.tags, vote.votes, 4 * DEPTH)
-    tags, votes = vote.tags[considered], vote.votes[considered]
-    at, tag_words = view.lexicon.words(tags)
-    titled, described = (is_in(tag_words, hashes(part(query))) for part in (headline_words, body_words))
-    lengths = np.maximum(np.bincount(at, None, len(tags)), 1)
-    covered = np.bincount(at, np.maximum(titled, 0.5 * described), len(tags)) / lengths
-    scores = covered**2 * np.sqrt(votes / (votes + 0.2))
-    return top(view, tags, scores, lambda at: _site_reason(vote, tags[at]))
+    rows, likeness = site_matches(query)
+    vote = TagVote(query.view, rows, capped_per_uploader(query.view, rows, likeness**2))
+    return vote.scored(0.05, lambda tag: counted("similar-text", len(vote.voters(tag))))
 
 
 @once
@@ -109,8 +87,4 @@ def own_text(query: Query) -> Scored:
     rows, likeness = own_matches(query)
     alike = likeness > 0
     vote = TagVote(query.view, rows[alike], likeness[alike] ** 3)
-
-    def reason(tag: int) -> Reason:
-        return Reason(f"you used it on {counted(len(vote.voters(tag)), 'video')} with similar text")
-
-    return vote.scored(0.002, reason)
+    return vote.scored(0.002, lambda tag: counted("own-text", len(vote.voters(tag))))

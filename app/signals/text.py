@@ -1,67 +1,28 @@
 """Tags that the form's own text holds."""
 
-from itertools import compress, islice
-from pathlib import PureWindowsPath
+from collections.abc import Mapping
 
 import numpy as np
 import regex
 
 from app.corpus.terms import Field
 from app.corpus.view import View
-from app.language.tags import distinct, fold
+from app.language.tags import fold
 from app.language.text import hashes, words
 from app.runtime.arrays import Floats, Ints
-from app.signals.function_words import FUNCTION_WORDS
-from app.signals.phrases import Clauses, Phrase, hashtags, spaceless_parts
-from app.signals.query import DEPTH, Query, Reason, Scored, counted, once
+from app.signals.form_text import analysis, body, headline, is_titled
+from app.signals.query import Query, Scored, once, top_figures
+from app.signals.reasons import Reason
+from app.tagger.analysis import Marked
 
-_LINK = regex.compile(r"(?:https?://|www\.)\S+|(?<!\S)[^\s@]+@\S+")
-_CAPTION_MARKUP = regex.compile(r"^(?:WEBVTT.*|\d+\s*|.*-->.*)$|<[^<>\n]*>", regex.MULTILINE)
-_CAMERA_NAME = regex.compile(
-    r"\b(?:img|vid|mov|mvi|dsc\w?|dji|pxl|gopr|g[hx]|clip|video|image|frame|untitled|final|copy|upload|blob"
-    r"|whatsapp|screen recording|at|v(?=\d)|\d{3,4}p|[xh]26[45])\d*\b"
-    r"|\b(?:\d{4}-\d\d-\d\d|\d\d(?: \d\d){2}|0\d+|\d{5,}|(?=\w*\d\w*\d\w*\d)(?=\w*[a-z])\w{5,})\b",
-    regex.IGNORECASE,
-)
-_TITLE_CHARACTERS = 200
-_BODY_CHARACTERS = 1_200
-_CAPTION_CHARACTERS = 6_000
+_HUMP = regex.compile(r"(?<=\p{Ll})(?=[\p{Lu}\d])|_")
+_LEAST_CHANCE = 0.004
+"""Below this, a phrase is proposed only if it is a tag already."""
+_PRIOR_VIDEOS = 4
+"""The tagger's chance counts as much as this many of the site's videos."""
 
 
-@once
-def headline(query: Query) -> str:
-    """The title. Until there is one, the part of the file name that a person chose."""
-    if query.form.title.strip():
-        return query.form.title[:_TITLE_CHARACTERS]
-    name = _CAMERA_NAME.sub(" ", regex.sub(r"[_.+]", " ", PureWindowsPath(query.form.filename).stem))
-    name = name if " " in name.strip() else name.replace("-", " ")
-    telling = regex.search(r"\p{L}{2}", name) and not FUNCTION_WORDS.issuperset(fold(name).split())
-    return " ".join(name.split())[:_TITLE_CHARACTERS] if telling else ""
-
-
-def headline_source(query: Query) -> str:
-    return "the title" if query.form.title.strip() else "the file name"
-
-
-@once
-def body(query: Query) -> str:
-    """The start of the description and of the captions, without links and timings."""
-    spoken = " ".join(_CAPTION_MARKUP.sub("", query.form.captions[: 3 * _CAPTION_CHARACTERS]).split())
-    written = _LINK.sub("\n", query.form.description[:_BODY_CHARACTERS])
-    return f"{written}\n{spoken[:_CAPTION_CHARACTERS]}".strip()
-
-
-@once
-def headline_words(query: Query) -> list[str]:
-    return words(fold(headline(query)))
-
-
-@once
-def body_words(query: Query) -> list[str]:
-    return words(fold(body(query)))
-
-
-def _known(view: View, tags: list[str]) -> Ints:
+def _uploaders(view: View, tags: list[str]) -> Ints:
     """For each tag, the uploaders who use it, the viewer among them."""
     ids = view.lexicon.ids(tags)
     found = np.flatnonzero(ids)
@@ -70,110 +31,108 @@ def _known(view: View, tags: list[str]) -> Ints:
     return uploaders
 
 
-@once
-def headline_phrases(query: Query) -> dict[str, Phrase]:
-    clauses = Clauses(headline(query))
-    found: dict[str, Phrase] = {}
-    for phrase in clauses.plausible():
-        found.setdefault(fold(phrase.spelling), phrase)
-    found.pop("", None)
-    for tag, spelling in hashtags(clauses.text).items():
-        found.setdefault(tag, Phrase(spelling, len(clauses.tokens), 1, opens=True, closes=True))
-    possible = {fold(phrase.spelling): phrase for phrase in clauses.possible()}
-    for tag, uploaders in zip(possible, _known(query.view, list(possible)).tolist(), strict=True):
-        if uploaders:
-            found.setdefault(tag, possible[tag])
+def _respaced(marks: Mapping[str, Marked]) -> dict[str, Marked]:
+    """`vibe coding` as `vibecoding`, `#NewYork` as `New York`, and `Spider-Man` as `Spider Man`."""
+    found = {}
+    for mark in marks.values():
+        if len(mark.phrase.words) <= 3:
+            for spelling in (mark.spelling.replace(" ", ""), _HUMP.sub(" ", mark.spelling).replace("-", " ")):
+                if spelling != mark.spelling:
+                    found[fold(spelling)] = mark._replace(spelling=spelling, is_respaced=True)
     return found
+
+
+def _proposed(view: View, marks: Mapping[str, Marked], respaced: Mapping[str, Marked]) -> dict[str, Marked]:
+    possible = {**respaced, **marks}
+    used = _uploaders(view, list(possible)).tolist()
+    return {
+        tag: mark
+        for (tag, mark), is_used in zip(possible.items(), used, strict=True)
+        if is_used or (not mark.is_respaced and mark.chance >= _LEAST_CHANCE)
+    }
+
+
+@once
+def title_phrases(query: Query) -> dict[str, Marked]:
+    """The whole title is one of them only for an uploader who has made a title a tag before."""
+    view, marks = query.view, analysis(query).title
+    found = _proposed(view, marks, _respaced(marks))
+    if marks and view.own_uses(view.lexicon.ids(map(fold, view.titles(view.own[:5])))).any():
+        first = min(marks.values(), key=lambda mark: mark.phrase.position)
+        whole = first._replace(spelling=headline(query), taken=0.5, careful=0, is_read=False)
+        found.setdefault(fold(whole.spelling), whole)
+    return found
+
+
+@once
+def body_phrases(query: Query) -> dict[str, Marked]:
+    marks = analysis(query).description
+    likely = {tag: mark for tag, mark in marks.items() if mark.is_read and mark.chance >= _LEAST_CHANCE}
+    return _proposed(query.view, marks, _respaced(likely))
+
+
+def _shapes(marks: Mapping[str, Marked]) -> dict[str, Floats]:
+    names = (
+        "taken",
+        "careful",
+        "read",
+        "respaced",
+        "hashtag",
+        "start",
+        "clause",
+        "opens",
+        "closes",
+        "capitals",
+    )
+    rows = [
+        (
+            *(mark.taken, mark.careful, mark.is_read, mark.is_respaced, phrase.is_hashtag),
+            *(phrase.position, phrase.clause, phrase.opens, phrase.closes),
+            sum(word.text[0].isupper() for word in phrase.words) / len(phrase.words),
+        )
+        for mark in marks.values()
+        for phrase in [mark.phrase]
+    ]
+    return dict(zip(names, np.array(rows, float).T, strict=True))
 
 
 def _tagging_rates(view: View, tags: list[str]) -> tuple[Floats, Floats]:
     """In how many titles each phrase appears, and how many of those videos have it as a tag."""
     appears = view.videos_with_terms(hashes(" ".join(words(tag)) for tag in tags) ^ Field.TITLE)
-    taken = view.videos_with_terms(hashes(tags) ^ Field.TITLE_AS_TAG)
-    taken = np.minimum(taken, view.usage(view.lexicon.ids(tags))[0])
-    return np.maximum(appears, taken).astype(float), taken.astype(float)
-
-
-def _dangles(phrase: str) -> bool:
-    """Whether it begins or ends in the middle of a sentence."""
-    parts = phrase.split(" ")
-    return parts[-1] in FUNCTION_WORDS or (parts[0] in FUNCTION_WORDS and len(parts) < 3)
-
-
-def _scored(tags: list[str], scores: Floats, reasons: list[str], **evidence: Floats) -> Scored:
-    best = np.argsort(-scores, kind="stable")[:DEPTH]
-    figures = {name: values[best] for name, values in evidence.items()}
-    return Scored([tags[at] for at in best], scores[best], lambda at: [Reason(reasons[best[at]])], figures)
+    tagged = view.videos_with_terms(hashes(tags) ^ Field.TITLE_AS_TAG)
+    tagged = np.minimum(tagged, view.usage(view.lexicon.ids(tags))[0])
+    return np.maximum(appears, tagged).astype(float), tagged.astype(float)
 
 
 @once
 def title(query: Query) -> Scored:
-    """Phrases of the title, by how often each becomes a tag when it is in one."""
-    phrases = headline_phrases(query)
-    if not phrases:
+    """Phrases of the title, by the tagger's chance and by how often each becomes a tag on this site."""
+    if not (marks := title_phrases(query)):
         return Scored()
-    tags = list(phrases)
-    shapes = np.array([phrase[1:] for phrase in phrases.values()], float)
-    shape = dict(zip(Phrase._fields[1:], shapes.T, strict=True))
-    marked = np.fromiter(map(hashtags(headline(query)).__contains__, tags), float)
-    appears, taken = _tagging_rates(query.view, tags)
-    prior = 0.15 / shape["length"] ** 1.5 + 0.15 * shape["opens"] * shape["closes"] + 0.1 * marked
-    where = f"in {headline_source(query)}"
-    reasons = [
-        f"{where}; {counted(count, 'video')} have it as a tag and in their title" if count > 1 else where
-        for count in taken.tolist()
-    ]
-    prior += 0.1 * (shape["name_edges"] == 2) * (shape["capitals"] == 1)
-    prior *= np.where([_dangles(tag) for tag in tags], 0.2, 1)
-    scores = (taken + 2 * prior) / (appears + 2)
-    return _scored(tags, scores, reasons, appears=appears, taken=taken, hashtag=marked, **shape)
-
-
-@once
-def _standing_out(query: Query) -> tuple[Clauses, dict[str, dict[str, str]]]:
-    """The description's clauses, and its phrases that stand out in each way, with their spellings."""
-    clauses = Clauses(body(query))
-    return clauses, {
-        "whole": distinct(islice(clauses.short_clauses(), 40)),
-        "name": distinct(islice(clauses.names(), 40)),
-        "hashtag": dict(islice(hashtags(query.form.description).items(), 40)),
-    }
-
-
-@once
-def body_phrases(query: Query) -> dict[str, str]:
-    """Known tags, short clauses, names and hashtags in the description or captions, with their spelling."""
-    clauses, kinds = _standing_out(query)
-    spellings = [clauses.written(*stretch) for stretch in clauses.stretches(4)]
-    spellings += [part for token in clauses.tokens[:100] for part in spaceless_parts(token)]
-    possible = {spelling.casefold(): spelling for spelling in spellings}
-    known = dict(compress(possible.items(), _known(query.view, list(possible)).tolist()))
-    return known | kinds["whole"] | kinds["name"] | kinds["hashtag"]
+    tags = list(marks)
+    appears, tagged = _tagging_rates(query.view, tags)
+    chances = np.array([mark.chance for mark in marks.values()])
+    scores = (tagged + _PRIOR_VIDEOS * chances) / (appears + _PRIOR_VIDEOS)
+    reason = Reason("title" if is_titled(query) else "file-name")
+    return top_figures(tags, scores, lambda _: reason, appears=appears, tagged=tagged, **_shapes(marks))
 
 
 @once
 def description(query: Query) -> Scored:
-    """Phrases of the description or captions, by how much more they are tags than mere words."""
-    tags = list(body_phrases(query))
-    if not tags:
+    """Phrases of the description or captions, by the tagger's chance and by how much they are tags here."""
+    if not (marks := body_phrases(query)):
         return Scored()
-    view, text = query.view, fold(body(query))
-    kinds = {
-        kind: np.array([tag in found for tag in tags], float)
-        for kind, found in _standing_out(query)[1].items()
-    }
+    view, tags, text, shapes = query.view, list(marks), fold(body(query)), _shapes(marks)
     at, tag_words = view.lexicon.words_of_texts(tags, view.lexicon.ids(tags))
     mentions = np.full(len(tags), float(view.size))
     np.minimum.at(mentions, at, view.videos_with_terms(tag_words ^ Field.DESCRIPTION))
-    uploaders = _known(view, tags)
-    unusual = (0.03 * kinds["whole"] + 0.08 * kinds["name"]) * 5 / (mentions + 5)
-    scores = 0.3 * kinds["hashtag"] + unusual + 0.3 * uploaders / (uploaders + mentions + 3)
+    uploaders = _uploaders(view, tags)
     repeats = np.array([text.count(tag) if len(tag) > 3 else 0 for tag in tags], float)
-    place = np.array([text.find(tag) for tag in tags], float)
-    reasons = [
-        "a hashtag in the description" if one else "in the description or captions"
-        for one in kinds["hashtag"]
-    ]
-    return _scored(
-        tags, scores, reasons, repeats=repeats, place=place, mentions=mentions / (view.size + 20), **kinds
-    )
+    chances = np.array([mark.chance for mark in marks.values()])
+    chances *= np.where(shapes["read"] + shapes["hashtag"], 1, np.clip(repeats, 1, 4) / 8)
+    scores = chances + 0.3 * uploaders / (uploaders + mentions + 3)
+
+    def reason(tag: str) -> Reason:
+        return Reason("hashtag" if marks[tag].phrase.is_hashtag else "description")
+
+    return top_figures(tags, scores, reason, repeats=repeats, mentions=mentions / (view.size + 20), **shapes)

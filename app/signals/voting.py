@@ -7,7 +7,8 @@ import numpy as np
 from app.corpus.ids import numbered
 from app.corpus.view import View
 from app.runtime.arrays import Floats, Ints
-from app.signals.query import Reason, Scored, top
+from app.signals.query import Scored, top
+from app.signals.reasons import Reason
 
 
 def capped_per_uploader(view: View, rows: Ints, weights: Floats) -> Floats:

@@ -13,7 +13,7 @@ from app.storage.metrics import MetricKey
 
 Counted = Literal["requests", "jobs", "refused_uploads", "language_model_requests"]
 Timed = Literal["request_seconds", "stage_seconds"]
-Stage = Literal["receive", "share", "wait", "read", "search", "store", "rank"]
+Stage = Literal["receive", "share", "wait", "read", "search", "store", "text", "rank"]
 BOUNDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120, float("inf"))
 FLUSH_SECONDS = 5
 

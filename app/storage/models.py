@@ -1,6 +1,7 @@
 """Model versions, each with its classifiers and categories. Version 0 is the shipped one, and has no row."""
 
 import time
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from app.fusion.model import Model, Uploader
 from app.fusion.personal import LeastSquaresSums
 from app.fusion.similar_users import TRAITS
 from app.fusion.thesis import Mix, Rule
-from app.fusion.trees import Trees
+from app.fusion.trees import Trees, shipped
 from app.runtime.batches import batches
 from app.signals.registry import SIGNALS
 from app.storage import changes
@@ -70,6 +71,7 @@ def add(connection: Connection, model: Model, report: dict[str, Any]) -> int:
         "by_rank": model.by_rank,
         "site": [model.site.uploads, model.site.products.tolist()],
         "trees": model.trees.text if model.trees else None,
+        "corrects": shipped().checksum,
         "ranker_is_personal": model.ranker_is_personal,
         "offsets": model.offsets,
         "fitted_until": model.fitted_until,
@@ -122,7 +124,7 @@ def active(connection: Connection) -> Model:
         return Model()
     stored, unpack = row.parameters, _Unpacker(row.parameters["signals"])
     users = select(model_users.c.user_id, model_users.c.data).where(model_users.c.version == row.version)
-    return Model(
+    model = Model(
         Rule(*stored["rule"]),
         Mix(*stored["rank_mix"]),
         Mix(*stored["score_mix"]),
@@ -134,3 +136,7 @@ def active(connection: Connection) -> Model:
         stored["offsets"],
         -np.inf if stored["fitted_until"] is None else stored["fitted_until"],  # JSON has no infinity
     )
+    if stored.get("corrects") == shipped().checksum:
+        return model
+    # It corrects the trees of another release, so only its weights apply.
+    return replace(model, trees=None, offsets=Model().offsets, fitted_until=-np.inf)

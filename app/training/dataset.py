@@ -1,7 +1,7 @@
 """A site's uploads, ready to be suggested for again as on the day they were made."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from app.categories.recogniser import Recognisers
@@ -14,7 +14,7 @@ from app.index.matches import VisualMatches
 from app.language.tags import fold
 from app.records import Form
 from app.runtime.arrays import Floats
-from app.signals.query import Query
+from app.signals.query import Query, TextSetup
 from app.signals.visual_matcher import VisualMatcher
 
 LEAST_FITTED = 40
@@ -42,6 +42,7 @@ class Dataset:
     """The sample to replay, oldest first."""
     matcher: VisualMatcher | None = None
     recognisers: Recognisers | None = None
+    text: TextSetup = field(default_factory=TextSetup)
 
     def query(self, upload: Upload, frozen: bool = False) -> Query:
         """The upload's form, seeing only earlier videos; or, if `frozen`, the whole corpus but itself."""
@@ -54,4 +55,6 @@ class Dataset:
             recogniser = self.recognisers.for_video(video.id, video.time, frozen)
             visual = recogniser.add_to(visual, upload.vectors, FeatureSet(sound=upload.sound))
         form = Form(video.title, video.description, captions=upload.captions, channel=video.channel)
-        return Query(View(self.corpus, video.owner, before, video.id), form, visual, upload.results)
+        return Query(
+            View(self.corpus, video.owner, before, video.id), form, visual, upload.results, self.text
+        )

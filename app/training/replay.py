@@ -66,7 +66,7 @@ def withheld(query: Query, upload: Upload, rng: random.Random) -> Query:
     keeps_pictures = rng.random() < (0.5 if form.title else 0.85)
     keeps_text = replace(form, tags=query.form.tags) == query.form
     results = query.results.only(file=keeps_pictures, form=keeps_text)
-    return Query(query.view, form, query.visual if keeps_pictures else VisualMatches(), results)
+    return Query(query.view, form, query.visual if keeps_pictures else VisualMatches(), results, query.text)
 
 
 def play(query: Query, truth: frozenset[str], thinning: np.random.Generator | None) -> Round | None:

@@ -63,7 +63,7 @@ class Vocabulary:
         centre = self.vectors.mean(axis=0)
         step = np.abs(self.vectors - centre).max(axis=1, keepdims=True).clip(1e-9) / 127
         steps = np.rint((self.vectors - centre) / step).astype(np.int8)
-        terms = json.dumps([self.space, [astuple(term) for term in self.terms]]).encode()
+        terms = json.dumps([self.space, [astuple(term)[:4] for term in self.terms]]).encode()
         partial = path.with_name(f"{path.name}.partial")
         with partial.open("wb") as file:
             np.savez_compressed(file, terms=terms, centre=centre, step=step, steps=steps)

@@ -1,7 +1,7 @@
 """Word lists: one term a line, `[*] term [| what it looks like] [> broader term, ...]`."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from app.errors import InvalidInput
@@ -19,6 +19,10 @@ class Term:
     broader: tuple[str, ...]
     """Folded tags that fit wherever this one does."""
     everyday: bool
+    labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
+    """By language: what to offer, and then its synonyms."""
+    cues: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
+    """By language: phrases that point to the term, and are not offered."""
 
 
 def read_lines(path: Path) -> list[str]:

@@ -16,7 +16,8 @@ from app.service import files, pending
 from app.service.evaluations import import_files
 from app.service.extraction import ExtractionPipeline
 from app.service.models import load_dataset
-from app.signals.query import Reason, top_texts
+from app.signals.query import top_texts
+from app.signals.reasons import Reason
 from app.storage import schema
 from app.storage.jobs import Queue
 from tests.calls import names, publish, quiet, suggest
@@ -33,7 +34,7 @@ FILE = {"video": picture(1)}
 def samples(monkeypatch):
     def of_results(query, _):
         found = (text for one in (Quick, Heard, Written, Asked) for text in query.results.get(one) or ())
-        return top_texts(dict.fromkeys(found, 1.0), Reason)
+        return top_texts(dict.fromkeys(found, 1.0), lambda tag: Reason("description"))
 
     lines = [f"tests.extractors.samples:{name}" for name in ("Quick", "Heard", "Written", "Asked")]
     monkeypatch.setattr(registry, "EXTRACTORS", [*registry.EXTRACTORS, *lines])

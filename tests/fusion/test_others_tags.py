@@ -10,6 +10,7 @@ from app.fusion.methods import METHODS
 from app.fusion.model import Model
 from app.fusion.policy import Policy, shown
 from app.index.matches import Recognised, TagMatch
+from app.language.tags import fold
 from tests.calls import names, publish
 from tests.corpora import corpus_of, matches_of, query_of
 
@@ -31,7 +32,8 @@ def site(planted, accounts, videos_each=1):
     return corpus_of(*honest, ("old", "birthday"), *planters * videos_each, follows={"fan": ["p0"]})
 
 
-def offered(corpus, user="new", method="ranker", visual=None, **form):
+def offered(corpus, user="new", method="weighted-sum-personal", visual=None, **form):
+    """By default, all of the ranker's candidates: also those that it would find not worth showing."""
     query = query_of(corpus, user, visual, **{"title": TITLE} | form)
     return {tag: why for tag, _, why in shown(query, METHODS[method](query, Model()), Policy(100))}
 
@@ -97,7 +99,7 @@ def test_a_faint_lookalike_puts_no_animal_on_a_picture_without_one():
 def test_one_account_does_not_set_the_spelling(spelling):
     flood = [("planter", spelling)] * 50
     assert View(corpus_of(*flood, ("a", "bread")), "new").spelled(["bread"]) == ["bread"]
-    assert list(offered(corpus_of(*flood), title="Bread")) == ["Bread"]
+    assert [tag for tag in offered(corpus_of(*flood), title="Bread") if fold(tag) == "bread"] == ["bread"]
     assert View(corpus_of(*flood), "planter").spelled(["bread"]) == [spelling]
 
 

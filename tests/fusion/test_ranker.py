@@ -86,14 +86,12 @@ def test_starter_vocabulary_leads_on_a_young_site(videos):
     assert top(ranked(corpus, visual=seen), 5) == [term.tag for term in TERMS]
 
 
-def test_starter_vocabulary_gives_way_to_the_site_and_to_the_uploaders_language():
+def test_starter_vocabulary_gives_way_to_the_site_and_to_the_uploaders_own_tags():
     def say(*uploads):
         return starter_floor(query_of(corpus_of(*uploads), "me"))
 
     assert say() > say(*[("other", "a")] * 100) > say(*[("other", "a")] * 1_000)
-    assert (
-        say(("me", "plage,vagues,coucher de soleil,vacances d'été")) < say(("me", "beach,waves,sunset")) / 2
-    )
+    assert say(*[("me", "beach")] * 5) < say() / 2
 
 
 def test_archive_from_years_ago_ranks_like_a_live_site():

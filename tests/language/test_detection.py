@@ -1,7 +1,8 @@
 import pytest
 
 from app.errors import InvalidInput
-from app.language.detection import detect, language_code
+from app.language.codes import language_code
+from app.language.detection import detect
 from tests.language.titles import TITLES
 
 

@@ -1,10 +1,14 @@
 """A reason says what is so."""
 
+import re
+
+import pytest
+
 from app.index.matches import TagMatch, VisualMatches
-from app.signals.combinations import combinations
-from app.signals.cooccurrence import cooccurrence, related, with_title
+from app.signals.cooccurrence import cooccurrence, related
 from app.signals.history import history, recent
 from app.signals.pictures import with_seen
+from app.signals.reasons import Reason, wordings
 from app.signals.text import title
 from tests.corpora import corpus_of, query_of
 
@@ -35,9 +39,7 @@ def test_what_others_use_is_not_counted_from_own_videos():
 def test_file_name_is_not_called_the_title():
     corpus = corpus_of(*[("other", "rye,yeast", {"title": "rye"})] * 2)
     query = query_of(corpus, "me", filename="rye bread.mp4")
-    assert why(title(query), "rye") == "in the file name; 2 videos have it as a tag and in their title"
-    assert why(with_title(query), "yeast") == "goes with “rye”, from the file name"
-    assert why(combinations(query), "bread rye") == "built from words of the file name"
+    assert why(title(query), "rye") == "in the file name"
 
 
 def test_only_a_vetted_term_is_said_to_be_in_the_picture():
@@ -46,3 +48,15 @@ def test_only_a_vetted_term_is_said_to_be_in_the_picture():
     assert why(with_seen(lookalike), "concert") == "goes with what is in the picture"
     term = query_of(corpus, "me", VisualMatches([0], terms=[TagMatch("guitar", 0.9, 0)]))
     assert why(with_seen(term), "concert") == "goes with “guitar”, which is in the picture"
+
+
+@pytest.mark.parametrize("message", wordings())
+def test_reason_has_the_same_values_in_fourteen_languages(message):
+    known = wordings()[message]
+    forms = [form for one in known.values() for form in ([one] if isinstance(one, str) else one)]
+    assert len(known) == 14
+    assert len({frozenset(re.findall(r"\{\w+\}", form)) for form in forms}) == 1
+
+
+def test_users_text_stays_text_in_a_reason():
+    assert Reason("pattern", {"tag": "{count} {0}"}).text == "follows your earlier tag “{count} {0}”"

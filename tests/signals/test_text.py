@@ -2,8 +2,9 @@ import pytest
 
 from app.language.tags import fold
 from app.language.text import words
+from app.signals.form_text import headline
 from app.signals.patterns import patterns
-from app.signals.text import description, headline, title
+from app.signals.text import description, title, title_phrases
 from tests.corpora import corpus_of, query_of, scores
 
 EMPTY = corpus_of()
@@ -38,16 +39,17 @@ def test_known_tag_is_found_without_spaces(tag, text):
 
 def test_phrase_scores_by_how_often_it_becomes_a_tag():
     corpus = corpus_of(*[(f"u{n}", "bread", {"title": "my bread"}) for n in range(8)])
-    found = scores(title(query_of(corpus, "me", title="oh my bread now")))
-    assert found["bread"] == pytest.approx((8 + 2 * 0.15) / (8 + 2))
-    assert found["my"] == pytest.approx(2 * 0.15 * 0.2 / (8 + 2))
+    query = query_of(corpus, "me", title="oh my bread now")
+    found, chance = scores(title(query)), title_phrases(query)["bread"].chance
+    assert found["bread"] == pytest.approx((8 + 4 * chance) / (8 + 4))
+    assert found.get("my", 0) < 0.01
 
 
 def test_new_phrases_and_hashtags_need_no_earlier_use():
     query = query_of(
         EMPTY, "me", title="Slow Tide - Paper Boats (live)", description="See https://x.example/#a #indie"
     )
-    assert {"slow tide", "paper boats", "slow tide paper boats"} <= set(title(query).tags)
+    assert {"slow tide", "paper boats"} <= set(title(query).tags)
     assert description(query).tags[0] == "indie"
     assert not any("example" in tag for tag in description(query).tags)
 
@@ -91,3 +93,15 @@ def test_file_name_counts_only_as_far_as_a_person_chose_it(filename, expected):
 def test_patterns_follow_the_title(old_title, old_tag, new_title, expected):
     corpus = corpus_of(("me", old_tag, {"title": old_title}))
     assert patterns(query_of(corpus, "me", title=new_title)).tags[0] == expected
+
+
+def test_no_phrase_crosses_the_end_of_a_sentence():
+    corpus = corpus_of(*[(f"u{n}", "bread chess") for n in range(3)])
+    assert "bread chess" not in title(query_of(corpus, "me", title="We bake bread. Chess comes later")).tags
+
+
+def test_whole_title_is_a_tag_only_for_who_has_made_it_one():
+    corpus = corpus_of(("me", "day 1: the old mill", {"title": "Day 1: The old mill"}))
+    for user, is_offered in (("me", True), ("other", False)):
+        found = title(query_of(corpus, user, title="Day 2: The new barn")).tags
+        assert ("day 2: the new barn" in found) is is_offered

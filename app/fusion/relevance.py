@@ -1,0 +1,118 @@
+"""Which of the ranker's candidates are worth showing. Fewer tags are better than noise.
+
+The thresholds were tuned on the tuning file of first-uploads, on the ranker's model-written examples and
+on the ends of the train files.
+"""
+
+from collections.abc import Mapping
+from itertools import compress
+
+import numpy as np
+
+from app.corpus.view import COMMON
+from app.fusion.candidates import Candidates
+from app.fusion.trees import Features
+from app.runtime.arrays import Floats, Mask
+from app.signals.form_text import analysis
+from app.signals.query import Query
+from app.signals.registry import KINDS, SignalKind
+from app.signals.text import body_phrases, title_phrases
+from app.tagger.analysis import Marked
+
+_LEAST = 0.02
+_LIKELY, _LIKELY_WITH_HISTORY = 0.25, 0.08
+"""The chance that is reason enough to show a phrase of the text, on a first upload and on a later one."""
+_CAREFUL = 0.12
+"""The tagger's chance from which a phrase looks like a tag."""
+_OUTDONE = 3
+"""A phrase gives way to one that overlaps it and looks so many times more like a tag."""
+_TOPIC = 0.12
+_NARROWER_TOPIC = 0.4
+"""A topic gives way to a longer one that holds its word and has this share of its chance."""
+_SEEN, _SEEN_BESIDE_TEXT = 0.1, 0.35
+"""The strength that a starter term needs in the pictures."""
+_BY_ANALOGY = 0.06
+_OF_OTHERS = 0.04
+_SIMILAR_TEXT = 0.3
+"""The share of the text that another video must have for its likely tags to need no other evidence."""
+_CLOSE_IN_MEANING = 0.35
+_MOST_COMPARED = 8
+
+
+def _outdone(marks: Mapping[str, Marked]) -> set[str]:
+    """Such as `sewing machine review` and `mini sewing`, beside `sewing machine`."""
+    read = {tag: mark for tag, mark in marks.items() if mark.is_read}
+    rows = [(mark.phrase.start, mark.phrase.end, mark.careful) for mark in read.values()]
+    starts, ends, careful = np.array(rows).reshape(-1, 3).T
+    overlaps = (starts[:, None] < ends) & (ends[:, None] > starts)
+    rivals = (overlaps * careful).max(axis=1, initial=0)
+    return set(compress(read, (rivals > _OUTDONE * careful) & (rivals >= _CAREFUL)))
+
+
+def _written(query: Query, tags: list[str]) -> tuple[Floats, Mask]:
+    """How much each candidate looks like a tag where the text has it, and whether it is a stray piece."""
+    looks = dict.fromkeys(tags, 0.0)
+    is_whole: dict[str, bool] = {}
+    for marks, is_title in ((title_phrases(query), True), (body_phrases(query), False)):
+        outdone = _outdone(marks)
+        for tag in marks.keys() & looks.keys():
+            mark = marks[tag]
+            looks[tag] = max(looks[tag], mark.careful * (is_title or mark.is_read or mark.phrase.is_hashtag))
+            is_whole[tag] = is_whole.get(tag, False) or tag not in outdone
+    return np.array(list(looks.values())), np.array([not is_whole.get(tag, True) for tag in tags])
+
+
+def _fitting_topics(tags: list[str], chances: Floats) -> Mask:
+    """`car repair` stands for `car` and `repair`."""
+    fitting = chances >= _TOPIC
+    rows = np.flatnonzero(fitting).tolist()
+    for at in rows:
+        fitting[at] = not any(
+            other != at
+            and tags[at] in tags[other].split()
+            and chances[other] >= _NARROWER_TOPIC * chances[at]
+            for other in rows
+        )
+    return fitting
+
+
+def _close_in_meaning(query: Query, tags: list[str], chances: Floats, doubtful: Mask) -> Mask:
+    """Only the likeliest are compared with the text, since each new tag takes the encoder a millisecond."""
+    close = np.zeros(len(tags), bool)
+    if (tagger := query.text.tagger) and (vectors := analysis(query).for_topics.vectors) is not None:
+        rows = np.flatnonzero(doubtful)
+        for at in rows[np.argsort(-chances[rows], kind="stable")[:_MOST_COMPARED]]:
+            close[at] = tagger.vector(tags[at]) @ vectors[0] >= _CLOSE_IN_MEANING
+    return close
+
+
+def worth_showing(query: Query, found: Candidates, columns: Features, chances: Floats) -> Mask:
+    """The uploader's own tags always are. Any other needs evidence in this upload."""
+
+    def score(name: str) -> Floats:
+        return columns.get(name, np.zeros(len(chances)))
+
+    def supported(kind: SignalKind) -> Mask:
+        return np.asarray((found.positions[:, kind == KINDS] >= 0).any(axis=1))
+
+    is_own, is_written, is_seen = map(supported, (SignalKind.UPLOADER, SignalKind.TEXT, SignalKind.PICTURES))
+    is_first, is_common = not len(query.view.own), columns["uploaders"] >= COMMON
+    is_likely = chances >= (_LIKELY if is_first else _LIKELY_WITH_HISTORY)
+    looks_like_tag, is_piece = _written(query, found.tags)
+    has_subject = looks_like_tag.max() >= _CAREFUL
+
+    worth = is_written & ((looks_like_tag >= _CAREFUL) | is_likely) & ~(is_piece & ~is_common & is_first)
+    worth |= _fitting_topics(found.tags, score("topics"))
+    worth |= score("vocabulary") >= (_SEEN_BESIDE_TEXT if has_subject else _SEEN)
+
+    is_others = (columns["uploaders"] > 0) & (
+        is_seen | supported(SignalKind.LIKENESS) | (is_written & is_common)
+    )
+    is_alike = (columns["site_likeness"] >= _SIMILAR_TEXT) & (score("similar-text") > 0)
+    worth |= is_others & is_likely & (is_alike | is_seen | (not is_first))
+    worth |= is_others & (chances >= _BY_ANALOGY) & ((is_seen & (not has_subject)) | (score("chosen") > 0))
+    worth |= _close_in_meaning(
+        query, found.tags, chances, is_others & ~worth & ~is_own & (chances >= _OF_OTHERS)
+    )
+    shown: Mask = is_own | (worth & (chances >= _LEAST))
+    return shown

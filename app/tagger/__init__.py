@@ -1,0 +1,1 @@
+"""The model that marks which phrases of a title or description are tags."""
