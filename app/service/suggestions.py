@@ -24,7 +24,7 @@ from app.service import categories, pending, uploads
 from app.service.uploads import Media
 from app.signals.form_text import analyse_ahead
 from app.signals.query import Query
-from app.storage import assets, extractions, jobs, suggestions, users, videos, writing
+from app.storage import assets, erasures, extractions, jobs, suggestions, users, videos, writing
 from app.storage.assets import MediaFeatures
 from app.storage.jobs import Queue
 from app.storage.site import Site, new_id
@@ -115,9 +115,12 @@ def start(corpus_cache: CorpusCache, request: SuggestionRequest, media: Media | 
             if running
             else result(corpus_cache, stored.id, None)
         )
+    with site.database.read() as connection:
+        # An erasure is dated before it commits, so the clock alone would miss one that is under way.
+        last_erasure = erasures.times(connection, "user", [request.user_id])[request.user_id]
     tags = rank(corpus_cache, request, VisualMatches())
     with site.database.write() as connection:
-        _check_not_erased(connection, request.user_id, began)
+        _check_not_erased(connection, request.user_id, last_erasure)
         suggestions.create(connection, stored._replace(shown=[fold(entry.tag) for entry in tags]))
         is_queued = pending.queue_form(site, connection, stored.id)
         has_slow_work = registry.enabled(site.settings, reads_form=True)
