@@ -70,9 +70,8 @@ def _body_schema() -> dict[str, Any]:
     text["properties"]["method"]["enum"] = list(METHODS)
     text["examples"] = [{"user_id": "u1", **_EDIT}]
     file = {"type": "string", "format": "binary"}
-    form = text | {
-        "properties": text["properties"] | {"video": file, "frames": {"type": "array", "items": file}}
-    }
+    first = {"user_id": text["properties"]["user_id"], "video": file}
+    form = text | {"properties": first | text["properties"] | {"frames": {"type": "array", "items": file}}}
     content = {"multipart/form-data": examples.form(form), "application/json": {"schema": text}}
     return {"requestBody": {"required": True, "content": content}}
 

@@ -10,11 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.cache.corpus import CorpusCache
+from app.cache.text import text_setup
 from app.corpus.view import View
 from app.fusion.candidates import candidates
 from app.index.matches import VisualMatches
 from app.language.tags import fold
 from app.runtime.arrays import Floats
+from app.signals.form_text import analyse_ahead
 from app.signals.query import Query
 from app.signals.registry import SIGNALS
 from app.storage import extractions, suggestions, videos
@@ -27,13 +29,10 @@ SOURCES = {
     "patterns": "Own habits of turning a title into tags",
     "channel": "Followed channels",
     "title": "The title",
-    "combinations": "The title",
-    "description": "The description and captions",
+    "description": "The description, and other text of the video",
     "topics": "The topic of the text",
     "similar-text": "Other people's videos with similar text",
-    "completions": "Other people's videos with similar text",
     "cooccurrence": "Tags that often go together",
-    "title-companions": "Tags that often go together",
     "chosen": "Tags that often go together",
     "lookalikes": "Other people's videos that look alike",
     "seen-tags": "What the pictures show",
@@ -68,12 +67,14 @@ def _scores_of_newest(corpus_cache: CorpusCache, user_id: str) -> Floats:
         newest = [video for video in videos.newest_of(connection, user_id, _RANKED_AGAIN) if video.tags]
         results = [extractions.load(connection, video.asset_id, video=video.id) for video in newest]
         confirmed = [suggestions.latest_for(connection, video.id) for video in newest]
-    total = np.zeros(len(SIGNALS))
+    total, text = np.zeros(len(SIGNALS)), text_setup(corpus_cache.site.settings)
+    for video, extracted in zip(newest, results, strict=True):
+        analyse_ahead(video.form(), extracted, text)
     with corpus_cache.current() as cached:
         for video, extracted, suggestion in zip(newest, results, confirmed, strict=True):
             view = View(cached.corpus, user_id, without=video.id)
             visual = suggestion.visual if suggestion else VisualMatches()
-            found = candidates(Query(view, video.form(), visual, extracted))
+            found = candidates(Query(view, video.form(), visual, extracted, text))
             chosen = set(map(fold, video.tags))
             total += found.scores[[at for at, tag in enumerate(found.tags) if tag in chosen]].sum(axis=0)
     return total

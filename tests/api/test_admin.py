@@ -45,6 +45,7 @@ def test_change_to_a_list_leaves_its_other_entries(api):
 def test_overview_names_each_extractor_with_its_model(api, settings):
     listed = {one["name"]: one for one in api.get("/admin/overview", headers=ADMIN).json()["components"]}
     assert (listed["Pictures"]["enabled"], listed["Pictures"]["model"]) == (True, settings.model)
+    assert (listed["Text"]["enabled"], listed["Text"]["model"]) == (True, settings.text_model)
     assert not listed["Whole-video features"]["enabled"]
     assert all(one["purpose"] for one in listed.values()), "describe it in app/service/components.py"
 

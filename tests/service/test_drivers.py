@@ -17,7 +17,7 @@ def settings(settings):
 
 
 def test_every_signal_has_a_plain_name():
-    assert SOURCES.keys() >= SIGNALS.keys()
+    assert SOURCES.keys() == SIGNALS.keys(), "name it in app/service/drivers.py"
 
 
 def test_each_user_gets_the_sources_of_their_own_tags(api):

@@ -67,11 +67,18 @@ def test_open_page_follows_a_new_site_through_a_change_of_key_and_an_outage(page
         site = section(page, "Your site")
         expect(site.get_by_role("link", name="Try an upload")).to_be_visible()
         expect(section(page, "Models in use")).to_contain_text("visual-words")
-        assert site.get_by_role("definition").count() == 0
+        assert site.get_by_role("definition").count() == section(page, "Quality").count() == 0
 
         publish(new.client, "v", "u", ["rye"])
         refresh(page)
         expect(site).to_contain_text("It learns from 1 video")
+        expect(site.get_by_role("link", name="Tag your older videos")).to_be_visible()
+
+        quality = section(page, "Quality")
+        new.client.put("/videos/v", json={"tags": []}).raise_for_status()
+        quality.get_by_role("button", name="Measure now").click()
+        expect(quality).to_contain_text(re.compile("The last attempt, on .*, failed: The site has no tagged"))
+        assert not any(page.get_by_role("alert").all_inner_texts())
 
         (blocked := page.get_by_role("textbox", name="Blocked tags")).fill("unsaved")
         key_file.write_text("another-key-for-tests")

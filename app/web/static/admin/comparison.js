@@ -12,7 +12,7 @@ const COLOURS = 8;
 const MEASURES =
   "“First tag” and “First five” are how often those suggestions were chosen (precision). “Found” is how many of " +
   "the chosen tags were among the first 25 (recall). Each dot is a list of 1 to 25 tags: a longer list finds " +
-  "more, and misses more often. Higher is better. An upper bound reads the answer, so no site can use it.";
+  "more, and misses more often. Higher is better. A method “in hindsight” reads the answer, so no site can use it.";
 const nameOf = (method) => METHOD_NAMES[method] ?? method;
 
 export function comparison(figures) {
@@ -68,8 +68,9 @@ export function comparison(figures) {
       const name = html("label", { class: styleOf(method), title: method }, box, nameOf(method));
       return [name, ...Object.keys(COLUMNS).map(figure)];
     };
-    const ranked = methods.filter(hadData).sort((a, b) => of(b)["P@5"] - of(a)["P@5"]);
-    const idle = methods.filter((method) => of(method) && !hadData(method)).map(nameOf);
+    const [ours, ...others] = methods;
+    const ranked = [ours, ...others.filter(hadData).sort((a, b) => of(b)["P@5"] - of(a)["P@5"])];
+    const idle = others.filter((method) => of(method) && !hadData(method)).map(nameOf);
     numbers.replaceChildren(
       table("Figures of each method", ["Method", ...Object.values(COLUMNS)], ranked.map(row)),
       note(idle.length > 0 && `Left out, since these uploads gave them nothing to go by: ${idle.join("; ")}.`),

@@ -26,7 +26,11 @@ function lastTraining(job, newest) {
 }
 
 export default function models(admin) {
-  const [serving, versions, problem] = [html("div", { class: "stack", tabindex: -1 }), html("div"), alert()];
+  const [serving, versions, problem] = [
+    html("div", { class: "stack", tabindex: -1 }),
+    html("div", { class: "stack" }),
+    alert(),
+  ];
   const job = jobControl(admin, { label: "Train now", address: "admin/retrain" });
 
   const change = reporting(problem, async (method, address) => {
@@ -54,9 +58,8 @@ export default function models(admin) {
       "The score is average precision on the newest uploads, which the model had not seen. ",
       "It is 1 if the tags that people chose always come first.",
     );
-    versions.replaceChildren(
-      ...(kept.length > 1 ? [table("Model versions", HEADINGS, kept.map(row)), folded("About the score", meaning)] : []),
-    );
+    versions.hidden = kept.length < 2;
+    versions.replaceChildren(table("Model versions", HEADINGS, kept.map(row)), folded("About the score", meaning));
   });
 
   const showServing = whenChanged((version, held, ...facts) => {
