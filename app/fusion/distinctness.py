@@ -23,8 +23,8 @@ class _Shape(NamedTuple):
     """The base forms of those that are no function words."""
     terms: frozenset[str]
 
-    def is_same(self, other: "_Shape") -> bool:
-        return self.key == other.key or self.words == other.words or not self.terms.isdisjoint(other.terms)
+    def is_respelling(self, other: "_Shape") -> bool:
+        return self.key == other.key or self.words == other.words
 
     def holds(self, other: "_Shape") -> bool:
         return other.words < self.words or (is_spaceless(other.key) and other.key in self.key)
@@ -38,7 +38,8 @@ def _shape(tag: str, language: str) -> _Shape:
 
 
 def _are_alike(one: _Shape, other: _Shape) -> bool:
-    return one.is_same(other) or one.holds(other) or other.holds(one)
+    are_synonyms = not one.terms.isdisjoint(other.terms)
+    return are_synonyms or one.is_respelling(other) or one.holds(other) or other.holds(one)
 
 
 @lru_cache(10_000)
@@ -57,7 +58,7 @@ def _tags_that_way(query: Query) -> bool:
 class DistinctTags:
     """A list that takes a folded tag only if it is unlike those that it has, the chosen ones among them.
 
-    A part of a phrase is no fragment if several uploaders use each of the two.
+    A part of a phrase, or a synonym, may stand beside it if the site's videos have it as a tag of its own.
     """
 
     def __init__(self, query: Query, listed: Iterable[str]) -> None:
@@ -71,9 +72,8 @@ class DistinctTags:
             return True
         shape = _shape(tag, self._language)
         for listed, other in self._shapes.items():
-            if shape.is_same(other) or (
-                _are_alike(shape, other) and len(self._view.common([tag, listed])) < 2
-            ):
+            part = listed if shape.holds(other) else tag
+            if _are_alike(shape, other) and (shape.is_respelling(other) or not self._view.visible([part])):
                 return False
         self._shapes[tag] = shape
         return True
