@@ -31,7 +31,15 @@ _WEIGHTS = {"history": 0.41, "title": 0.33, "channel": 0.08}
 
 SUGGESTION = {
     "id": _ID,
-    "tags": [{"tag": "sourdough", "score": 0.62, "reasons": ["in the picture, seen at 0:42"], "keyframe": 3}],
+    "tags": [
+        {
+            "tag": "sourdough",
+            "score": 0.62,
+            "reasons": ["in the picture, seen at 0:42"],
+            "keyframe": 3,
+            "excerpt": None,
+        }
+    ],
     "categories": [{"name": "baking", "score": 0.84}],
     "degraded": [],
     "pending": [],

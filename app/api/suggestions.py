@@ -29,6 +29,7 @@ class SuggestedTag(BaseModel):
     score: float = Field(description="With the default method, the chance that the tag is taken.")
     reasons: list[str]
     keyframe: int | None = Field(description="The upload's keyframe that the reasons refer to.")
+    excerpt: str | None = Field(description="The words, said or on screen, that the reasons refer to.")
 
     @classmethod
     def of(cls, entry: Suggested) -> "SuggestedTag":
@@ -38,6 +39,7 @@ class SuggestedTag(BaseModel):
             score=round(entry.score, 6),
             reasons=[r.text for r in entry.reasons],
             keyframe=keyframe,
+            excerpt=next((reason.excerpt for reason in entry.reasons if reason.excerpt), None),
         )
 
 

@@ -20,6 +20,8 @@ _STARTER_CHANCE = 0.5
 _SOUND_FLOOR = 0.5
 """How much of a classifier's chance a tag has at least, if the upload has sound and no pictures."""
 _CLEAR_SUBJECT, _BEHIND_SUBJECT = 0.3, 0.6
+_BEHIND_TITLE = 0.6
+"""What is left of a key phrase's chance beside a title of several words."""
 _STARTER_HALF_LIFE = 150
 """Videos on the site at which the starter vocabulary counts half."""
 
@@ -33,6 +35,15 @@ def starter_floor(query: Query) -> float:
     floor = _STARTER_CHANCE / (1 + (view.size / _STARTER_HALF_LIFE) ** 2) / (1 + len(view.own) / 5)
     subject = max((mark.careful for mark in analysis(query).title.values()), default=0)
     return floor * (1 - _BEHIND_SUBJECT * min(subject / _CLEAR_SUBJECT, 1))
+
+
+def with_passages(columns: Features, log_odds: Floats) -> Floats:
+    """The shipped trees have never met passages, so those give a floor. A site's own trees correct both."""
+    if "passages" not in columns:
+        return log_odds
+    share = np.where(columns["title_words"] > 2, _BEHIND_TITLE, 1) / (1 + columns["own_videos"] / 20) ** 0.5
+    raised: Floats = np.maximum(log_odds, logit(share * columns["passages"]))
+    return raised
 
 
 def chances(columns: Features, log_odds: Floats, floor: float | Floats) -> Floats:
@@ -55,7 +66,8 @@ def ranker(query: Query, model: Model) -> Scored:
     weights = model.ranker_weights(query.view.viewer, standing_traits(query))
     columns = with_weighted_sum(features(query, found), found.scores, weights)
     floor = starter_floor(query) if "vocabulary" in columns else 0
-    log_odds = shipped().log_odds(columns) + (model.trees.log_odds(columns) if model.trees else 0)
+    log_odds = with_passages(columns, shipped().log_odds(columns))
+    log_odds += model.trees.log_odds(columns) if model.trees else 0
     scores = chances(columns, log_odds, floor)
     scores = expit(logit(scores) + model.offsets[len(query.view.own) > 0])
     ranking = _ordered(found, scores * worth_showing(query, found, columns, scores), weights)

@@ -27,6 +27,7 @@ _CAREFUL = 0.12
 _OUTDONE = 3
 """A phrase gives way to one that overlaps it and looks so many times more like a tag."""
 _TOPIC = 0.12
+_KEY_PHRASE = 0.08
 _NARROWER_TOPIC = 0.4
 """A topic gives way to a longer one that holds its word and has this share of its chance."""
 _SEEN, _SEEN_BESIDE_TEXT = 0.1, 0.35
@@ -99,10 +100,10 @@ def worth_showing(query: Query, found: Candidates, columns: Features, chances: F
     is_first, is_common = not len(query.view.own), columns["uploaders"] >= COMMON
     is_likely = chances >= (_LIKELY if is_first else _LIKELY_WITH_HISTORY)
     looks_like_tag, is_piece = _written(query, found.tags)
-    has_subject = looks_like_tag.max() >= _CAREFUL
+    has_subject = max(looks_like_tag.max(), score("passages").max()) >= _CAREFUL
 
     worth = is_written & ((looks_like_tag >= _CAREFUL) | is_likely) & ~(is_piece & ~is_common & is_first)
-    worth |= _fitting_topics(found.tags, score("topics"))
+    worth |= _fitting_topics(found.tags, score("topics")) | (score("passages") >= _KEY_PHRASE)
     worth |= score("vocabulary") >= (_SEEN_BESIDE_TEXT if has_subject else _SEEN)
 
     is_others = (columns["uploaders"] > 0) & (

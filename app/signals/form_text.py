@@ -1,27 +1,36 @@
 """The form's text as every signal reads it: cleaned, in a known language, and analysed."""
 
+from dataclasses import replace
 from functools import lru_cache
+
+import numpy as np
 
 from app.corpus.corpus import Corpus
 from app.corpus.view import View
+from app.encoders.base import unit_rows
 from app.extractors.results import Results
-from app.language.captions import plain_text, read_captions
 from app.language.cleaning import clean_description, clean_title
 from app.language.detection import detect
+from app.language.passages import spread
 from app.language.tags import fold
 from app.language.text import words
 from app.records import Form
+from app.signals.passages import passages
 from app.signals.query import Query, TextSetup, once
 from app.tagger.analysis import TextAnalysis, analyse
+from app.tagger.digest import Digest, digest_of
 from app.vocabulary.starter import starter_terms
+from app.vocabulary.topic_model import TopicText
 
 _TITLE_CHARACTERS = 200
 _BODY_CHARACTERS = 1_200
 _DESCRIPTION_CHARACTERS = 5_000
 """Before cleaning. It is as much as YouTube allows, and hashtags stand at the end."""
-_CAPTION_CHARACTERS = 6_000
 _DETECTED_CHARACTERS = 300
 
+_SAMPLED_CHARACTERS = 600
+_TELLING_WORDS = 6
+"""From this many words on, the form says as much about the topic as all passages."""
 _NO_VIDEOS = Corpus([])
 _detected = lru_cache(256)(detect)
 _cleaned = lru_cache(64)(clean_description)
@@ -47,15 +56,30 @@ def description_text(query: Query) -> str:
 
 
 @once
-def body(query: Query) -> str:
-    """The start of the description, its hashtags, and the start of the captions."""
+def _described(query: Query) -> str:
+    """The start of the description, and its hashtags."""
     written = description_text(query)
     if len(written) > _BODY_CHARACTERS:
         start = written[:_BODY_CHARACTERS].rpartition(" ")[0] or written[:_BODY_CHARACTERS]
         hashtags = [word for word in written[len(start) :].split() if word.startswith("#")]
         written = "\n".join([start, *hashtags[:40]])
-    spoken = plain_text(read_captions(query.form.captions))[:_CAPTION_CHARACTERS]
-    return f"{written}\n{spoken}".strip()
+    return written.strip()
+
+
+@once
+def digest(query: Query) -> Digest:
+    """Of the passages, which need not be in the title's language."""
+    if not (found := passages(query)):
+        return Digest(query.text.language)
+    usual = _usual_language(query)
+    sample = "\n".join(passage.text for passage in spread(found, _SAMPLED_CHARACTERS))
+    return digest_of(found, _detected(sample, (usual,)) or usual, query.text.tagger)
+
+
+@once
+def body(query: Query) -> str:
+    """The passages' key phrases come first, so that a long description does not hide them."""
+    return f"{digest(query).text}\n{_described(query)}".strip()
 
 
 @once
@@ -81,8 +105,10 @@ def _usual_language(query: Query) -> str:
 
 @once
 def text_language(query: Query) -> str:
-    usual = _usual_language(query)
-    text = f"{headline(query)}\n{body(query)[:_DETECTED_CHARACTERS]}".strip()
+    """Passages decide what a short title leaves open, and count for more than a file's name."""
+    usual = digest(query).language if digest(query).text else _usual_language(query)
+    named = _title(query) if digest(query).text else headline(query)
+    text = f"{named}\n{_described(query)[:_DETECTED_CHARACTERS]}".strip()
     return (text and _detected(text, (usual,))) or usual
 
 
@@ -98,7 +124,15 @@ def term_language(query: Query) -> str:
 
 @once
 def analysis(query: Query) -> TextAnalysis:
-    return analyse(headline(query), body(query), text_language(query), query.text.tagger)
+    """Of the title and the description. Topics also rest on the passages."""
+    written = analyse(headline(query), _described(query), text_language(query), query.text.tagger)
+    if not (long_text := digest(query)).text:
+        return written
+    mentions, vectors = written.for_topics
+    if long_text.vectors is not None:
+        share = min(len(words(f"{headline(query)} {_described(query)}")) / _TELLING_WORDS, 1)
+        vectors = unit_rows(long_text.vectors + share * (np.float32(0) if vectors is None else vectors))
+    return replace(written, for_topics=TopicText([*mentions, *long_text.mentions], vectors))
 
 
 def analyse_ahead(form: Form, results: Results, text: TextSetup) -> None:

@@ -20,6 +20,8 @@ class Reason(NamedTuple):
     """Texts, counts, and other reasons."""
     keyframe: int | None = None
     language: str = "en"
+    excerpt: str | None = None
+    """The words that were said or shown."""
 
     @property
     def text(self) -> str:

@@ -48,6 +48,7 @@ SIGNALS = {
     "channel": Registered("channel.channel", SignalKind.UPLOADER, 25, 0.3),
     "title": Registered("text.title", SignalKind.TEXT, 50, 0.7),
     "description": Registered("text.description", SignalKind.TEXT, 40, 0.3),
+    "passages": Registered("key_phrases.key_phrases", SignalKind.TEXT, 40, 0.4),
     "topics": Registered("topics.topics", SignalKind.TERMS, 15, 0.3),
     "similar-text": Registered("similar_text.similar_text", SignalKind.LIKENESS, 50, 0.4),
     "cooccurrence": Registered("cooccurrence.related", SignalKind.LIKENESS, 15, 0.05),

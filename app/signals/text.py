@@ -22,7 +22,7 @@ _PRIOR_VIDEOS = 4
 """The tagger's chance counts as much as this many of the site's videos."""
 
 
-def _uploaders(view: View, tags: list[str]) -> Ints:
+def uploaders_of(view: View, tags: list[str]) -> Ints:
     """For each tag, the uploaders who use it, the viewer among them."""
     ids = view.lexicon.ids(tags)
     found = np.flatnonzero(ids)
@@ -44,7 +44,7 @@ def _respaced(marks: Mapping[str, Marked]) -> dict[str, Marked]:
 
 def _proposed(view: View, marks: Mapping[str, Marked], respaced: Mapping[str, Marked]) -> dict[str, Marked]:
     possible = {**respaced, **marks}
-    used = _uploaders(view, list(possible)).tolist()
+    used = uploaders_of(view, list(possible)).tolist()
     return {
         tag: mark
         for (tag, mark), is_used in zip(possible.items(), used, strict=True)
@@ -119,14 +119,14 @@ def title(query: Query) -> Scored:
 
 @once
 def description(query: Query) -> Scored:
-    """Phrases of the description or captions, by the tagger's chance and by how much they are tags here."""
+    """Phrases of the description, by the tagger's chance and by how much they are tags here."""
     if not (marks := body_phrases(query)):
         return Scored()
     view, tags, text, shapes = query.view, list(marks), fold(body(query)), _shapes(marks)
     at, tag_words = view.lexicon.words_of_texts(tags, view.lexicon.ids(tags))
     mentions = np.full(len(tags), float(view.size))
     np.minimum.at(mentions, at, view.videos_with_terms(tag_words ^ Field.DESCRIPTION))
-    uploaders = _uploaders(view, tags)
+    uploaders = uploaders_of(view, tags)
     repeats = np.array([text.count(tag) if len(tag) > 3 else 0 for tag in tags], float)
     chances = np.array([mark.chance for mark in marks.values()])
     chances *= np.where(shapes["read"] + shapes["hashtag"], 1, np.clip(repeats, 1, 4) / 8)

@@ -1,7 +1,11 @@
 """The starter topics that the form's text is about, in the uploader's language."""
 
+from dataclasses import replace
+
+from app.language.phrases import phrase_key
 from app.language.tags import fold
-from app.signals.form_text import analysis, term_language
+from app.signals.form_text import analysis, digest, term_language
+from app.signals.passages import said_or_shown
 from app.signals.query import Query, Scored, once, top_texts
 from app.signals.reasons import Reason
 from app.vocabulary.starter import starter_terms
@@ -30,4 +34,12 @@ def topics(query: Query) -> Scored:
         phrase = next((one.phrase.spelling for one in behind if fold(one.phrase.spelling) != tag), None)
         return Reason("topic-of", {"phrase": phrase}) if phrase else Reason("topic")
 
-    return top_texts({tag: text.topics[key] for tag, (key, _) in labels.items()}, reason)
+    def in_passages(tag: str) -> list[Reason]:
+        found = digest(query)
+        behind = [one.phrase for one, _ in found.mentions if speaks_for(one.key, labels[tag][0])]
+        return [
+            said_or_shown(found.phrases[phrase_key(one.words, found.language)].passage) for one in behind[:1]
+        ]
+
+    scored = top_texts({tag: text.topics[key] for tag, (key, _) in labels.items()}, reason)
+    return replace(scored, reasons=lambda at: [*scored.reasons(at), *in_passages(scored.tags[at])])

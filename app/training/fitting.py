@@ -109,7 +109,7 @@ class Examples:
 
     @cached_property
     def _general(self) -> Floats:
-        return self._log_odds(shipped())
+        return ranker.with_passages(self.columns, self._log_odds(shipped()))
 
     def chances(self, corrections: Trees | None) -> Floats:
         log_odds = self._general + self._log_odds(corrections) if corrections else self._general

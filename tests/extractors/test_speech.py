@@ -58,8 +58,9 @@ def stored_speech(api):
 def test_speech_follows_the_first_reply(api, worker, talk):
     first, last = replies(api, worker, talk)
     assert (first["pending"], first["tags"], last["pending"]) == (["speech"], [], [])
-    publish(api, "v", "u", [], suggestion_id=last["id"])
-    assert "guitar" in str(stored_speech(api))
+    [guitar] = [entry for entry in last["tags"] if entry["tag"] == "guitar"]
+    assert {"said at 0:31", "said at 0:32"} & set(guitar["reasons"])
+    assert "play the guitar" in guitar["excerpt"]
 
 
 def test_a_published_file_is_heard_and_its_transcript_goes_with_its_user(api, site, worker, talk):

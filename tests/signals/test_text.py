@@ -54,15 +54,6 @@ def test_new_phrases_and_hashtags_need_no_earlier_use():
     assert not any("example" in tag for tag in description(query).tags)
 
 
-def test_captions_give_known_tags_without_their_timings():
-    captions = "WEBVTT\n\n1\n00:00:01.000 --> 00:00:04.000\nnow add the <i>rye</i>\nflour"
-    assert (
-        "rye flour"
-        in description(query_of(corpus_of(("other", "rye flour,00")), "me", captions=captions)).tags
-    )
-    assert "00" not in description(query_of(corpus_of(("other", "00")), "me", captions=captions)).tags
-
-
 @pytest.mark.parametrize(
     ("filename", "expected"),
     [

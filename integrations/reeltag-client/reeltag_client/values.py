@@ -50,6 +50,7 @@ class SuggestedTag(_Reply):
     score: float
     reasons: Sequence[str]
     keyframe: int | None
+    excerpt: str | None = None
 
 
 @dataclass(frozen=True)

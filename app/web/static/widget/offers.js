@@ -23,7 +23,7 @@ export class Offers {
   }
 
   /**
-   * Each offer is `{tag, reasons, picture}`, where `picture`, if any, fetches the keyframe.
+   * Each offer is `{tag, reasons, excerpt, picture}`, where `picture`, if any, fetches the keyframe.
    * With `steady`, tags that stay keep their places, so that none moves away from under a finger.
    */
   show(offers, steady) {
@@ -94,7 +94,7 @@ export class Offers {
     mark(true);
     this.#why.hidden = !tag;
     if (!tag) return;
-    const { reasons, picture } = this.#offers.get(tag);
+    const { reasons, excerpt, picture } = this.#offers.get(tag);
     const canvas =
       picture && html("canvas", { role: "img", "aria-label": `The frame behind ${tag}`, height: 0 });
     picture?.()
@@ -105,9 +105,9 @@ export class Offers {
       {},
       reasons.map((reason) => html("li", {}, reason)),
     );
-    this.#why.replaceChildren(
-      ...[canvas, html("div", {}, html("strong", { dir: "auto" }, tag), list)].filter(Boolean),
-    );
+    const words = html("div", {}, html("strong", { dir: "auto" }, tag), list);
+    if (excerpt) words.append(html("q", { dir: "auto" }, excerpt));
+    this.#why.replaceChildren(...[canvas, words].filter(Boolean));
   }
 
   #dismiss(tag) {
