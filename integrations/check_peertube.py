@@ -148,7 +148,10 @@ def life_of_a_video(
     if screenshot:
         page.mouse.move(0, 0)
         page.wait_for_timeout(5_000)
-        page.locator(".col-video-edit:visible").first.screenshot(path=screenshot)
+        top = page.locator(".col-video-edit:visible").first.bounding_box()
+        assert top
+        area = {"x": top["x"] - 12, "y": top["y"] - 12, "width": top["width"] + 24, "height": 228}
+        page.screenshot(path=screenshot, clip=area)
     with stopped(reeltag, outage):
         save(page, "Public", "Publish")
         published = user.video(uuid)

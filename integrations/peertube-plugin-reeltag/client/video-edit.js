@@ -73,6 +73,7 @@ class Panel {
     for (const name of ["title", "description", "channel", "language"])
       this.#root.append(Object.assign(document.createElement("input"), { type: "hidden", name }));
     this.#widget.toggleAttribute("suggestions-only", true);
+    this.#widget.setAttribute("language-field", "[name=language]");
     this.#widget.setAttribute("service", `${this.#router}/api`);
     this.#widget.setAttribute("user", helpers.getUser().username);
     this.#widget.style.setProperty("--reeltag-accent", "var(--primary, var(--mainColor))");
@@ -94,13 +95,14 @@ class Panel {
     this.#widget.hidden = tags.length >= MOST_TAGS;
     this.#values = { ...values, tags: [...tags] };
     const channel = this.#helpers.getUser().videoChannels?.find(({ id }) => id === values.channelId)?.name;
+    // reeltag refuses a language without a two-letter code, such as a sign language.
+    const language = /^[a-z]{2}\b/.exec(values.language ?? "")?.[0];
     /** @type {Record<string, string | undefined>} */
-    const texts = { title: values.name, description: values.description, channel, language: values.language };
-    for (const input of this.#root.querySelectorAll("input")) {
-      if (input.value === (texts[input.name] ?? "")) continue;
-      input.value = texts[input.name] ?? "";
-      input.dispatchEvent(new Event("input"));
-    }
+    const texts = { title: values.name, description: values.description, channel, language };
+    const inputs = [...this.#root.querySelectorAll("input")];
+    if (inputs.every(({ name, value }) => value === (texts[name] ?? ""))) return;
+    for (const input of inputs) input.value = texts[input.name] ?? "";
+    inputs[0].dispatchEvent(new Event("input"));
   }
 
   close() {

@@ -128,7 +128,7 @@ class Library {
           UPDATE video SET "updatedAt" = now()
           WHERE uuid = $1 AND NOT ${hasIt} AND cardinality(${TAGS}) < ${MOST_TAGS} RETURNING id
         ), added AS (
-          INSERT INTO tag (name, "createdAt", "updatedAt") SELECT $2, now(), now() FROM changed
+          INSERT INTO tag (name) SELECT $2 FROM changed
           ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING id
         )
         INSERT INTO "videoTag" ("videoId", "tagId", "createdAt", "updatedAt")

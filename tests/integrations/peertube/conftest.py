@@ -12,7 +12,7 @@ def host(postgres, tmp_path_factory):
     folder = tmp_path_factory.mktemp("peertube")
     (folder / "thumbnail.jpg").write_bytes(picture(7))
     with (
-        Server(folder / "reeltag", platform="peertube") as reeltag,
+        Server(folder / "reeltag") as reeltag,
         Host(folder, postgres.new_database(), reeltag) as running,
     ):
         yield running

@@ -37,7 +37,7 @@ CREATE TABLE "videoCaption" (
     "automaticallyGenerated" boolean DEFAULT false,
     "updatedAt" timestamptz DEFAULT now()
 );
-CREATE TABLE tag (id serial PRIMARY KEY, name varchar(255) UNIQUE, "createdAt" timestamptz, "updatedAt" timestamptz);
+CREATE TABLE tag (id serial PRIMARY KEY, name varchar(255) UNIQUE);
 CREATE TABLE "videoTag" ("videoId" int, "tagId" int, "createdAt" timestamptz, "updatedAt" timestamptz);
 
 INSERT INTO account ("applicationId") VALUES (1);

@@ -50,6 +50,9 @@ def test_upload_form_finds_its_video_and_a_click_adds_to_peertubes_tags(host, us
     offer(page, "rye").click()
     assert page.evaluate("values.tags") == ["#mine", "rye"]
     assert page.evaluate("values.pluginData['reeltag-suggestion']")
+    for chosen, sent in [("pt-BR", "pt"), ("zxx", "")]:
+        with page.expect_request(lambda asked, sent=sent: f'"language":"{sent}"' in (asked.post_data or "")):
+            page.evaluate("(language) => updateForm({language})", chosen)
     page.evaluate("updateForm({tags: ['a', 'b', 'c', 'd', 'e']})")
     expect(page.locator("reeltag-input")).to_be_hidden()
 

@@ -65,6 +65,18 @@ def test_unreadable_file_holds_up_no_other_and_a_private_remote_one_gives_its_th
     assert host.stored(lost)["media"] == "none"
 
 
+def test_captions_in_the_videos_language_are_handed_over_and_taken_back(host, user):
+    uuid = host.add_video(user, language="de")
+    for language, words in [("en", "sourdough"), ("de", "Sauerteig"), ("bucket", "Roggen")]:
+        (host.data_dir / f"{language}.vtt").write_text(f"WEBVTT\n\n00:00.000 --> 00:01.000\n{words}\n")
+        host.insert("videoCaption", videoId=host.id_of(uuid), language=language, filename=f"{language}.vtt")
+    host.until(lambda: "Sauerteig" in export(host, user))
+    host.sql('UPDATE "videoCaption" SET storage = 1, "updatedAt" = now()')
+    host.until(lambda: "Roggen" in export(host, user))
+    host.sql('DELETE FROM "videoCaption"')
+    host.until(lambda: "Roggen" not in export(host, user))
+
+
 def test_saved_form_tells_what_was_taken_and_a_moderators_suggestion_does_no_harm(host, user):
     uuid = host.add_video(user, ["kayak"])
     for suggested_to in ("moderator", user):

@@ -44,6 +44,7 @@ export class HostForm {
   fields(file, tags) {
     return {
       ...Object.fromEntries(TEXTS.map((name) => [name, cut(this.#text(name)?.value ?? "", MOST[name])])),
+      language: this.#find("language-field")?.value ?? "",
       filename: cut(file?.name ?? "", MOST.filename),
       tags: tags.slice(0, MOST.tags).map((tag) => cut(tag, MOST.tag)),
     };
