@@ -30,8 +30,9 @@ _TOPIC = 0.12
 _KEY_PHRASE = 0.08
 _NARROWER_TOPIC = 0.4
 """A topic gives way to a longer one that holds its word and has this share of its chance."""
-_SEEN, _SEEN_BESIDE_TEXT = 0.1, 0.35
-"""The strength that a starter term needs in the pictures."""
+_SEEN, _SEEN_BESIDE_TEXT, _CLEARLY_SEEN = 0.15, 0.5, 0.85
+"""The strength that a term needs in the pictures: alone, if it fits the text, and whatever the text says."""
+_MOST_SEEN, _MOST_SEEN_BESIDE_TEXT = 5, 3
 _BY_ANALOGY = 0.06
 _OF_OTHERS = 0.04
 _SIMILAR_TEXT = 0.3
@@ -87,6 +88,16 @@ def _close_in_meaning(query: Query, tags: list[str], chances: Floats, doubtful: 
     return close
 
 
+def _seen_terms(query: Query, tags: list[str], strengths: Floats, has_subject: bool) -> Mask:
+    """The few strongest. Further down, a video's terms are mostly rival guesses at the same thing."""
+    most, least = (_MOST_SEEN_BESIDE_TEXT, _SEEN_BESIDE_TEXT) if has_subject else (_MOST_SEEN, _SEEN)
+    seen: Mask = (np.argsort(np.argsort(-strengths, kind="stable")) < most) & (strengths >= least)
+    if has_subject:
+        is_clear = strengths >= _CLEARLY_SEEN
+        seen &= is_clear | _close_in_meaning(query, tags, strengths, seen & ~is_clear)
+    return seen
+
+
 def worth_showing(query: Query, found: Candidates, columns: Features, chances: Floats) -> Mask:
     """The uploader's own tags always are. Any other needs evidence in this upload."""
 
@@ -104,7 +115,7 @@ def worth_showing(query: Query, found: Candidates, columns: Features, chances: F
 
     worth = is_written & ((looks_like_tag >= _CAREFUL) | is_likely) & ~(is_piece & ~is_common & is_first)
     worth |= _fitting_topics(found.tags, score("topics")) | (score("passages") >= _KEY_PHRASE)
-    worth |= score("vocabulary") >= (_SEEN_BESIDE_TEXT if has_subject else _SEEN)
+    worth |= _seen_terms(query, found.tags, score("vocabulary"), has_subject)
 
     is_others = (columns["uploaders"] > 0) & (
         is_seen | supported(SignalKind.LIKENESS) | (is_written & is_common)

@@ -134,3 +134,11 @@ def test_captions_give_the_same_tags_as_their_plain_text():
         "Today we sharpen a plane\niron on a whetstone.\n"
     )
     assert tags(captions=vtt) == tags(captions=plain) != []
+
+
+def test_pictures_add_to_a_title_only_what_fits_it_or_is_very_clear():
+    terms = [("snow", 0.9), ("forklift", 0.7), ("drums", 0.6), ("saxophone", 0.6), ("piano", 0.55)]
+    seen = replace(LECTURE, terms=[TagMatch(tag, strength, 0) for tag, strength in terms])
+    names = {tag for tag, _ in terms}
+    assert names & set(tags(title="Our jazz band in concert", visual=seen)) == {"snow", "drums"}
+    assert set(tags(visual=seen)) == names
