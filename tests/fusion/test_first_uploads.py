@@ -13,7 +13,7 @@ from tests.corpora import corpus_of, query_of
 
 EMPTY = corpus_of()
 LECTURE = VisualMatches(
-    [3.0], [[]], [[]], [TagMatch(tag, 0.8, 0) for tag in ("math", "whiteboard", "classroom")]
+    [3.0], [[]], [[]], [TagMatch(tag, 0.9, 0) for tag in ("math", "whiteboard", "classroom")]
 )
 
 

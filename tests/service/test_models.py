@@ -9,6 +9,7 @@ import pytest
 from app.cache.classifiers import ClassifierCache
 from app.errors import Conflict
 from app.fusion.model import Model
+from app.fusion.trees import shipped
 from app.jobs import purge
 from app.records import Subscription
 from app.service import admin, categories, videos
@@ -24,7 +25,7 @@ from tests import topics
 from tests.calls import names, quiet, suggest
 from tests.corpora import tagging_log, write_log
 from tests.servers import ADMIN, COMMAND, Server, environment, eventually, reeltag
-from tests.stored import put, text_of
+from tests.stored import put, text_of, travel
 
 
 @pytest.fixture
@@ -233,3 +234,15 @@ def test_retrain_and_roll_back_over_http_after_a_killed_training(tmp_path):
         listed = client.post("/admin/models/0/activate", headers=ADMIN).json()["models"]
         assert [(one["version"], one["active"]) for one in listed] == [(1, False), (0, True)]
         assert suggest(client, "u1", title="Notes on chess today")["tags"] == shipped
+
+
+def test_corrections_to_another_releases_ranker_do_not_apply_and_a_training_is_due(filled, monkeypatch):
+    site = replace(filled, settings=filled.settings.model_copy(update={"retrain": "auto"}))
+    stored = Model(by_rank=False, trees=shipped(), offsets=[1.0, 2.0], fitted_until=5.0)
+    with site.database.revise() as connection:
+        models.add(connection, stored, {"videos": 90, "corrects": shipped().checksum})
+    travel(monkeypatch, 3600)
+    assert (active(site).offsets, model_service.is_due(site)) == ([1.0, 2.0], False)
+    monkeypatch.setattr(shipped(), "checksum", 0)
+    assert (active(site).trees, active(site).offsets, active(site).by_rank) == (None, (0.0, 0.0), False)
+    assert model_service.is_due(site)
