@@ -10,7 +10,7 @@ export const input = (id) => /** @type {HTMLInputElement} */ (part(id));
  * An event handler that runs an action, and shows its failure.
  * @param {() => Promise<unknown>} action
  */
-export const handler = (action) => async (/** @type {Event=} */ event) => {
+export const handler = (action) => async (/** @type {Event | null} */ event = null) => {
   event?.preventDefault();
   part("problem").textContent = "";
   await action().catch(report);

@@ -1,0 +1,1 @@
+"""Tag suggestions from reeltag in MediaCMS."""

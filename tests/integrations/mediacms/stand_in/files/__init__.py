@@ -1,0 +1,1 @@
+"""Stands in for the MediaCMS app of this name, with only what the integration touches."""

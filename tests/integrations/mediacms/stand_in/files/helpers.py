@@ -1,0 +1,5 @@
+import re
+
+
+def get_alphanumeric_and_spaces(text):
+    return " ".join(re.sub(r"[^\w\s]|_", "", text).split())

@@ -1,0 +1,2 @@
+def is_mediacms_editor(user):
+    return user.is_superuser
