@@ -82,7 +82,7 @@ USER_EXPORT = _PREFERENCES | {
     "suggestions": [{"id": _ID, "request": {"user_id": "u1", "title": "Rye bread"}, "shown": ["rye"]}],
 }
 
-CATALOGUE = {"waiting": 48, "accepted": 10, "skipped": 2, "undelivered": 3, "threshold": 0.25}
+CATALOGUE = {"waiting": 48, "accepted": 10, "skipped": 2, "undelivered": 3, "threshold": 0.2}
 _WAITING = {
     "id": "v1",
     "user_id": "u1",

@@ -21,8 +21,8 @@ from app.storage.reviews import Counts, Review
 from app.storage.site import Site
 from app.storage.videos import StoredVideo
 
-DEFAULT_THRESHOLD = 0.25
-"""The review page starts with it."""
+DEFAULT_THRESHOLD = 0.2
+"""The review page starts with it. Chosen by reading the tags for a third of `first-uploads`' tuning part."""
 _PAGE = 1_000
 
 

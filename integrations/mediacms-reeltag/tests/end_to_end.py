@@ -118,7 +118,9 @@ class Story:
         self.open("edit", video_id)
         self.page.fill("#id_title", "How to make espresso at home")
         with self.page.expect_response(lambda reply: "crema" in (reply.request.post_data or "")):
-            self.page.fill("#id_description", "Grind the beans, tamp, and pull a shot of coffee with a good crema.")
+            self.page.fill(
+                "#id_description", "Grind the beans, tamp, and pull a shot of coffee with a good crema."
+            )
         taken = []
         for _ in range(2):
             offer = self.page.locator("reeltag-input").get_by_role("button", name="Add ").first
