@@ -43,7 +43,7 @@ class Whisper:
             str(folder), compute_type="int8", inter_threads=lanes, intra_threads=1
         )
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._time_zero = self._tokenizer.token_to_id("<|notimestamps|>") + 1
+        self._time_zero = self._tokenizer.get_vocab()["<|notimestamps|>"] + 1
         self._spectrogram = FeatureExtractor(self._model.n_mels)
         self._lanes = lanes
 

@@ -70,7 +70,7 @@ def convert(source: Path, target: Path) -> None:
 
     ids = Tokenizer.from_file(str(source / "tokenizer.json")).get_vocab()
     times = [f"<|{step / 50:.2f}|>" for step in range(len(embeddings) - len(ids))]  # if the file lacks them
-    spec.register_vocabulary([*sorted(ids, key=ids.get), *times])
+    spec.register_vocabulary([*sorted(ids, key=ids.__getitem__), *times])
     generation = json.loads((source / "generation_config.json").read_text())
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]

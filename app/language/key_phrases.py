@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import log1p
+from math import log1p, pow
 
 from app.language.forms import frequency
 from app.language.passages import Passage, Source
@@ -87,7 +87,7 @@ class KeyPhrase:
         is_chance = len(words) > 1 and self.count < 2
         shape = 0.4 if is_chance else 1.3 if len(self._frequencies) > 1 else 1
         mentions = max(self.count, 0.5) + (self.opens and self.count >= 2)
-        return 4 * (mentions**0.65 - 0.4) * self.rarity * (0.4 + 0.6 * self.spread) * shape
+        return 4 * (pow(mentions, 0.65) - 0.4) * self.rarity * (0.4 + 0.6 * self.spread) * shape
 
 
 def _is_stub(word: str) -> bool:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from math import ceil
+from math import ceil, inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,10 +59,8 @@ def excerpts(path: Path, budget_seconds: int) -> Iterator[Excerpt | None]:
             return
         track, most = _Track(container, stream), ceil(budget_seconds / EXCERPT_SECONDS)
         length = (container.duration or 0) / av.time_base or _measured_length(file)
-        parts = min(most, ceil(length / EXCERPT_SECONDS))
+        span = max(length / most, EXCERPT_SECONDS)
         for part in range(most):  # the stated length may fall short
-            file.deadline = time.monotonic() + SEARCH_SECONDS
-            span = max(length / max(parts, 1), EXCERPT_SECONDS)
             track.skip_to(part * span)
             found = _excerpt(track, (part + 1) * span, span / _PROBES)
             yield Excerpt(found) if sum(len(one.sound) for one in found) >= _LEAST_SECONDS * RATE else None
@@ -76,6 +74,7 @@ def _measured_length(file: MediaFile) -> float:
         if stream := sound_stream(container):
             for packet in packets(container, stream):
                 seconds = max(seconds, packet_seconds(container, packet) or 0)
+    file.deadline = inf
     file.seek(position)  # where the caller's container left it
     return seconds
 
@@ -105,7 +104,8 @@ class _Track:
         while missing > 0 and (run := next(self._runs, None)):
             runs.append(run[1])
             missing -= len(run[1])
-        sound, self._left = np.split(np.concatenate(runs), [wanted])
+        joined: Floats = np.concatenate(runs)
+        sound, self._left = joined[:wanted], joined[wanted:]
         self.seconds += len(sound) / RATE
         return sound
 
