@@ -9,7 +9,8 @@ from app.signals.reasons import Reason, clock
 @once
 def passages(query: Query) -> tuple[Passage, ...]:
     """Captions that were sent come before the file's own, and before its transcript."""
-    said = caption_passages(query.form.captions) or query.results.get(Speech) or ()
+    heard = query.results.get(Speech)
+    said = caption_passages(query.form.captions) or heard or ()
     return (*said,)
 
 
