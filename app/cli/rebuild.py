@@ -25,14 +25,25 @@ def rebuild_ranker(
         list[Path], Argument(help="Tagging logs in the import format, one for each site.", exists=True)
     ],
     output: Annotated[Path | None, Option(help="By default, the clone's own model.", dir_okay=False)] = None,
+    replies: Annotated[
+        Path | None,
+        Option(
+            help="A language model's tags by video id, as JSON. Only the second stage is fitted, to those.",
+            exists=True,
+            dir_okay=False,
+        ),
+    ] = None,
 ) -> None:
     """Fit the general model that ships in the package."""
-    from app.service.shipped_ranker import rebuild
+    from app.service.shipped_ranker import rebuild, rebuild_second_stage
 
     if output is None:
         _require_clone()
     with console.showing_progress() as progress:
-        written = rebuild(console.settings(), logs, output, progress)
+        if replies:
+            written = rebuild_second_stage(console.settings(), logs, replies, output, progress)
+        else:
+            written = rebuild(console.settings(), logs, output, progress)
     print(f"Wrote {written}.")
 
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from app.encoders.base import Encoder
 from app.extractors.results import Results
 from app.index.matches import VisualMatches
+from app.language.passages import Passage
 from app.media.keyframe import Keyframe
 from app.records import Form
 
@@ -37,8 +38,10 @@ class Inputs:
     visual: VisualMatches = field(default_factory=VisualMatches)
     recent_tags: Sequence[str] = ()
     """Of the uploader's own latest videos, newest first."""
-    shown: Sequence[str] = ()
-    """The folded tags that the form has been offered so far."""
+    passages: Sequence[Passage] = ()
+    """What is said, and what the screen shows in writing."""
+    terms: Sequence[str] = ()
+    """Of the operator's vocabulary, likeliest first."""
     limited: Callable[[str, Callable[[], bytes]], bytes] = lambda digest, call: call()
     """Makes a call to the language model within the site's limits, unless one had the same digest."""
 

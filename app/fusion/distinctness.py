@@ -61,7 +61,8 @@ class DistinctTags:
     A part of a phrase, or a synonym, may stand beside it if the site's videos have it as a tag of its own.
     """
 
-    def __init__(self, query: Query, listed: Iterable[str]) -> None:
+    def __init__(self, query: Query, listed: Iterable[str], told_apart: frozenset[str]) -> None:
+        self._told_apart = told_apart
         self._view = query.view
         self._language = text_language(query)
         self._takes_all = _tags_that_way(query)
@@ -72,6 +73,8 @@ class DistinctTags:
             return True
         shape = _shape(tag, self._language)
         for listed, other in self._shapes.items():
+            if self._told_apart.issuperset([tag, listed]) and not shape.is_respelling(other):
+                continue
             part = listed if shape.holds(other) else tag
             if _are_alike(shape, other) and (shape.is_respelling(other) or not self._view.visible([part])):
                 return False

@@ -56,6 +56,8 @@ class Model:
     """Added to the log-odds of a first and of a later upload, to calibrate scores for this site."""
     fitted_until: float = -np.inf
     """The time of the newest upload that any part was fitted to."""
+    second_stage: Mapping[str, float] = field(default_factory=dict)
+    """Corrections to the shipped weights of the language model's tags."""
 
     @cached_property
     def _stiffness(self) -> Floats:

@@ -52,7 +52,8 @@ class Suggested(NamedTuple):
 def listed(query: Query, ranking: Scored, policy: Policy) -> Iterator[int]:
     """The positions in the ranking of the tags that may follow the chosen and the pinned ones."""
     taken = {*map(fold, query.form.tags), *policy.pinned}
-    distinct = DistinctTags(query, taken) if ranking.is_thinned and not policy.closed_vocabulary else None
+    is_thinned = ranking.is_thinned and not policy.closed_vocabulary
+    distinct = DistinctTags(query, taken, ranking.told_apart) if is_thinned else None
     for position, (tag, score) in enumerate(zip(ranking.tags, ranking.scores.tolist(), strict=True)):
         if score < policy.min_score or tag in taken or not policy.allows(tag):
             continue

@@ -9,6 +9,7 @@ from app.fusion.candidates import Candidates, candidates
 from app.fusion.features import features, with_weighted_sum
 from app.fusion.model import Model
 from app.fusion.relevance import worth_showing
+from app.fusion.second_stage import FirstStage, second_stage
 from app.fusion.similar_users import standing_traits
 from app.fusion.trees import Features, shipped
 from app.runtime.arrays import Floats
@@ -59,10 +60,10 @@ def _ordered(found: Candidates, scores: Floats, weights: Floats) -> Scored:
     return Scored(tags, scores[best], lambda at: found.reasons(best[at], weights))
 
 
-def ranker(query: Query, model: Model) -> Scored:
+def first_stage(query: Query, model: Model) -> FirstStage:
     found = candidates(query)
     if not found.tags:
-        return Scored()
+        return FirstStage(Scored())
     weights = model.ranker_weights(query.view.viewer, standing_traits(query))
     columns = with_weighted_sum(features(query, found), found.scores, weights)
     floor = starter_floor(query) if "vocabulary" in columns else 0
@@ -71,7 +72,11 @@ def ranker(query: Query, model: Model) -> Scored:
     scores = chances(columns, log_odds, floor)
     scores = expit(logit(scores) + model.offsets[len(query.view.own) > 0])
     ranking = _ordered(found, scores * worth_showing(query, found, columns, scores), weights)
-    return replace(ranking, is_thinned=True)
+    return FirstStage(replace(ranking, is_thinned=True), found.tags, scores)
+
+
+def ranker(query: Query, model: Model) -> Scored:
+    return second_stage(query, first_stage(query, model), model.second_stage)
 
 
 def personal_sum(query: Query, model: Model) -> Scored:

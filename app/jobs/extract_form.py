@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from app.extractors import registry
 from app.extractors.inputs import Inputs
 from app.jobs.context import Context
-from app.service import language_model, pending
+from app.service import form_inputs, language_model, pending
 from app.storage import extractions, jobs, suggestions, videos
 from app.storage.jobs import Job
 from app.storage.site import Site
@@ -20,7 +20,7 @@ def run(job: Job, context: Context) -> None:
     with database.write() as connection:
         if not (inputs := _inputs(context.site, connection, suggestion_id)):
             return jobs.remove(connection, job.id)
-    for name, found in context.pipeline.run_slowly(extractors, inputs):
+    for name, found in context.pipeline.run_slowly(extractors, form_inputs.completed(inputs)):
         with database.write_alone() as connection:
             if not (held := pending.record(connection, job, name, succeeded=found is not None)):
                 break
@@ -40,6 +40,5 @@ def _inputs(site: Site, connection: Connection, suggestion_id: str) -> Inputs | 
         extractions.load(connection, stored.asset_id),
         visual=stored.visual,
         recent_tags=videos.recent_tags(connection, stored.request.user_id, stored.request.video_id),
-        shown=stored.shown,
         limited=partial(language_model.limited, site, stored.request.user_id, time.time()),
     )

@@ -23,7 +23,7 @@ from app.importers.options import Options
 from app.records import SuggestionRequest
 from app.runtime.progress import Progress
 from app.runtime.settings import Settings
-from app.service import suggestions, vectors
+from app.service import form_inputs, suggestions, vectors
 from app.service.extraction import ExtractionPipeline
 from app.storage import videos
 from app.storage.site import has_site, open_site, scratch_site
@@ -99,7 +99,9 @@ def tag_files(
             for extractor in slow:
                 if extractor.awaited and extractor.wants(form, results):
                     progress(f"Extracting {extractor.name} from {asked.filename}")
-                    [(name, found)] = pipeline.run_slowly([extractor], replace(inputs, results=results))
+                    given = replace(inputs, results=results)
+                    given = form_inputs.completed(given) if extractor.reads_form else given
+                    [(name, found)] = pipeline.run_slowly([extractor], given)
                     results = Results(filter(None, [*results, found]))
                     degraded += [] if found else [name]
             return Tagged(path, suggestions.rank(corpus_cache, asked, visual, results), degraded)

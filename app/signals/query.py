@@ -52,6 +52,8 @@ class Scored:
     """Further figures on each tag, which the ranker takes as features."""
     is_thinned: bool = False
     """Whether a list leaves out the tags that are like a better one. The papers' methods keep them."""
+    told_apart: frozenset[str] = frozenset()
+    """Tags that are known to differ from one another, unless they are respellings."""
 
 
 Signal = Callable[[Query], Scored]

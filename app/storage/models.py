@@ -74,6 +74,7 @@ def add(connection: Connection, model: Model, report: dict[str, Any]) -> int:
         "corrects": shipped().checksum,
         "ranker_is_personal": model.ranker_is_personal,
         "offsets": model.offsets,
+        "second_stage": dict(model.second_stage),
         "fitted_until": model.fitted_until,
     }
     row = {
@@ -135,6 +136,7 @@ def active(connection: Connection) -> Model:
         stored["ranker_is_personal"],
         stored["offsets"],
         -np.inf if stored["fitted_until"] is None else stored["fitted_until"],  # JSON has no infinity
+        stored.get("second_stage", {}),
     )
     if stored.get("corrects") == shipped().checksum:
         return model

@@ -10,6 +10,7 @@ from app.runtime.progress import Progress
 from app.training.dataset import LEAST_CHECKED, LEAST_FITTED, Dataset, Upload
 from app.training.fitting import Examples, weighted_rounds, with_sums, with_thesis_weights
 from app.training.replay import Replayed, replay
+from app.training.second_stage import site_corrections
 
 SAMPLE = 5_000
 """The newest uploads that are replayed."""
@@ -109,4 +110,6 @@ def train(dataset: Dataset, current: Model, threads: int, progress: Progress) ->
         return TrainingResult(
             f"The current model stays: the new one scored {result}.", None, len(fitted), len(checked), figures
         )
+    new = replace(new, second_stage=current.second_stage)
+    new = replace(new, second_stage=site_corrections(dataset, older, newest, new))
     return TrainingResult(f"The new model scored {result}.", new, len(fitted), len(checked), figures)

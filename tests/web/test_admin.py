@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
+from app.api.admin import LanguageModelUsage
 from app.api.categories import CategoryList, CategoryVideos
 from tests.calls import names, publish, suggest
 from tests.clips import picture
@@ -89,6 +90,18 @@ def test_open_page_follows_a_new_site_through_a_change_of_key_and_an_outage(page
         expect(blocked).to_have_value("unsaved")
     refresh(page)
     expect(page.locator("#outage")).to_contain_text("reeltag does not answer")
+
+
+def test_language_model_card_shows_calls_failures_and_taken_tags(page, service):
+    sign_in(page, service)
+    expect(card := section(page, "Language model")).to_contain_text("set REELTAG_LLM_URL")
+    counts = {"calls": 7, "failures": 2, "videos": 3, "named": 20, "taken": 5}
+    usage = LanguageModelUsage(enabled=True, model="", outcomes={"answered": 5, "timed-out": 2}, **counts)
+    page.route("**/admin/language-model", partial(answer, usage))
+    refresh(page)
+    expect(card).to_contain_text("25% of its tags were taken: 5 of 20, on 3 videos.")
+    expect(card).to_contain_text("7 calls so far, with 2 failures.")
+    expect(card.get_by_role("row").last).to_have_text("Failed: too slow2")
 
 
 def test_acceptance_and_a_profile_are_shown_as_text(page, service, user):

@@ -10,7 +10,11 @@ from sqlalchemy import select
 
 from app.api.application import create_app
 from app.extractors import registry
+from app.extractors.inputs import Inputs
+from app.extractors.language_model.prompt import facts
+from app.index.matches import TagMatch, VisualMatches
 from app.jobs.cleanup import clean_up
+from app.language.passages import Passage, Source
 from app.service import language_model, pending
 from app.service.extraction import ExtractionPipeline
 from app.storage import schema
@@ -74,6 +78,29 @@ def test_model_is_sent_the_form_and_only_the_uploaders_own_tags(api, ask, servic
         "Channel: Kitchen",
         "The uploader's recent tags: Oven, Crust",
     ]
+
+
+def test_long_captions_are_sent_as_excerpts_from_start_to_end(ask, service):
+    ask(
+        captions=" ".join(f"In step {step} we fold the dough over once more." for step in range(300)),
+        language="de",
+    )
+    title, transcript, language = service.prompts[0].splitlines()
+    assert (title, language) == ("Title: My first rye loaf", "Language: de")
+    assert transcript.startswith("Transcript: In step 0 ") and "step 29" in transcript[-300:]
+    assert len(transcript) <= len("Transcript: ") + 1_500
+
+
+def test_screen_text_and_what_the_pictures_show_are_enough_to_ask_about():
+    seen = VisualMatches(terms=[TagMatch("oven", 0.8, 0), TagMatch("cave", 0.01, 0)])
+    inputs = Inputs(visual=seen, passages=[Passage(Source.SCREEN, "Rye\nStep one")])
+    assert facts(inputs) == "Text on the screen: Rye Step one\nThe pictures may show: oven"
+    assert facts(Inputs(recent_tags=["rye"])) == ""
+
+
+def test_answer_reaches_a_later_reply(ask, service):
+    service.reply = naming("rye loaf", "baking", "Pumpernickel")
+    assert "Pumpernickel" in names(ask())
 
 
 def test_form_that_says_nothing_makes_no_call(ask, service):

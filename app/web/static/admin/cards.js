@@ -23,6 +23,7 @@ export const CARDS = [
   import("./evaluation.js"),
   import("./profile.js"),
   import("./components.js"),
+  import("./language-model.js"),
   import("./models.js"),
   import("./blocklist.js"),
   import("./closed-list.js"),
