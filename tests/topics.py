@@ -38,11 +38,11 @@ def examples(count=60):
     return [Example(video, FeatureSet(pooled(vectors(n % 4, n)))) for n, video in enumerate(videos(count))]
 
 
-def fill(site, count=60, **fields):
+def fill(site, count=60, owner=None, **fields):
     with site.database.revise() as connection:
         spaces.begin(connection, StoredSpace(SPACE, 0))
         spaces.activate(connection, SPACE)
-        for n, video in enumerate(videos(count)):
+        for n, video in enumerate(one._replace(owner=owner or one.owner) for one in videos(count)):
             stated = {"visibility": "public", "published_at": 1.6e9 + n} | fields
             writing.put(
                 connection, [VideoRecord(id=video.id, user_id=video.owner, tags=video.tags, **stated)]

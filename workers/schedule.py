@@ -4,7 +4,7 @@ import time
 
 from sqlalchemy import Connection
 
-from app.service import admin, long_jobs, vectors
+from app.service import admin, long_jobs, vectors, vocabulary
 from app.service import models as model_service
 from app.service.long_jobs import LongJob
 from app.storage import changes, due_jobs, jobs, models
@@ -24,7 +24,7 @@ def start_due_jobs(site: Site) -> None:
         purge = due_jobs.waited(connection, "purge") > _PURGE_SECONDS and _may_start(connection, "purge")
     if purge:
         long_jobs.start(site, "purge")
-    if may_encode and vectors.is_behind(site):
+    if may_encode and (vectors.is_behind(site) or vocabulary.is_behind(site)):
         long_jobs.start(site, "encode")
     if (refit or model_service.is_due(site)) and not admin.is_held(site):
         long_jobs.start(site, "retrain")

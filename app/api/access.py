@@ -22,6 +22,7 @@ from app.errors import (
     Unauthorized,
     Unavailable,
 )
+from app.importers import term_files
 from app.storage import writing
 from app.storage.site import Site
 
@@ -123,6 +124,8 @@ class AccessControl:
         scope["state"]["spend_text"] = partial(self._spend_text, caller)  # only a form knows its own text
         takes_media = _TAKES_MEDIA.fullmatch(scope["path"])
         limit = self._site.settings.max_upload_bytes if takes_media else MAX_JSON_BYTES
+        if scope["path"].startswith("/admin/vocabulary"):
+            limit = term_files.MOST_BYTES
         if caller.user_id:
             self._requests.spend(caller.user_id, 1)
             limit = min(limit, TOKEN_BYTES_AN_HOUR)

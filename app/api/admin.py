@@ -9,9 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.api import examples
 from app.api.context import TheSite
 from app.records import Id, Label, Record, Tag
-from app.service import admin, language_model, long_jobs
+from app.service import admin, language_model, long_jobs, tag_lists
+from app.service.tag_lists import TagList
 from app.storage.jobs import Job, Status
-from app.storage.tag_lists import MOST_TAGS, TagList
+from app.storage.tag_lists import MOST_TAGS
 
 router = APIRouter(prefix="/admin", tags=["Admin"])
 
@@ -182,18 +183,18 @@ def lift_hold(site: TheSite) -> ModelVersions:
 
 @router.get("/lists/{name}", responses=examples.replying(examples.TAG_LIST))
 def get_list(name: TagList, site: TheSite) -> Tags:
-    return Tags(tags=admin.tag_list(site, name))
+    return Tags(tags=tag_lists.get(site, name))
 
 
 @router.put("/lists/{name}", responses=examples.replying(examples.TAG_LIST))
 def put_list(name: TagList, listed: Tags, site: TheSite) -> Tags:
-    """Replace the tags that are never offered, or the only ones that are. An empty list lifts the rule."""
-    admin.replace_tag_list(site, name, listed.tags)
+    """Replace the tags that are blocked, or the vocabulary's. An empty `closed-vocabulary` lifts its rule."""
+    tag_lists.change(site, name, lambda _: listed.tags)
     return get_list(name, site)
 
 
 @router.patch("/lists/{name}", responses=examples.replying(examples.TAG_LIST))
 def change_list(name: TagList, change: TagChanges, site: TheSite) -> Tags:
     """Add and remove tags, and leave the others."""
-    admin.change_tag_list(site, name, change.add, change.remove)
+    tag_lists.add_and_remove(site, name, change.add, change.remove)
     return get_list(name, site)

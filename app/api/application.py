@@ -20,6 +20,7 @@ from app.api import (
     suggestions,
     users,
     videos,
+    vocabulary,
 )
 from app.api.access import AccessControl
 from app.api.context import BEARER
@@ -39,7 +40,7 @@ from app.storage.site import Site
 def create_app(site: Site) -> FastAPI:
     """Loads the site, so the application is ready as soon as it listens."""
     settings, corpus_cache, keyring = site.settings, CorpusCache(site), Keyring.of(site.settings)
-    corpus_cache.latest()
+    corpus_cache.latest().prepare()
     shipped()
     analyse_ahead(
         Form(title="Baking bread"), Results(), text_setup(settings)
@@ -63,7 +64,7 @@ def create_app(site: Site) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.corpus_cache, app.state.keyring, app.state.pollers = corpus_cache, keyring, Pollers.of(site)
-    for module in (suggestions, videos, users, categories, admin, catalogue):
+    for module in (suggestions, videos, users, categories, admin, vocabulary, catalogue):
         app.include_router(module.router, dependencies=[BEARER])
     app.include_router(metrics.router, dependencies=[BEARER])
     app.include_router(health.router)

@@ -30,6 +30,9 @@ class SuggestedTag(BaseModel):
     reasons: list[str]
     keyframe: int | None = Field(description="The upload's keyframe that the reasons refer to.")
     excerpt: str | None = Field(description="The words, said or on screen, that the reasons refer to.")
+    uri: str | None = Field(
+        None, description="Only on a term that has one.", exclude_if=lambda uri: uri is None
+    )
 
     @classmethod
     def of(cls, entry: Suggested) -> "SuggestedTag":
@@ -40,6 +43,7 @@ class SuggestedTag(BaseModel):
             reasons=[r.text for r in entry.reasons],
             keyframe=keyframe,
             excerpt=next((reason.excerpt for reason in entry.reasons if reason.excerpt), None),
+            uri=entry.uri or None,
         )
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from sqlalchemy import Connection
 
 from app.cache.replica import Replica
+from app.cache.vocabulary import load_own_terms
+from app.classifiers.text_model import TextModel
 from app.corpus import saving
 from app.corpus.corpus import Corpus
 from app.corpus.prefixes import Prefixes
@@ -16,8 +18,9 @@ from app.fusion.model import Model
 from app.fusion.policy import Policy
 from app.language.tags import distinct
 from app.runtime.batches import batches
-from app.storage import models, tag_lists, users, videos
+from app.storage import models, tag_lists, text_model, users, videos
 from app.storage.changes import Change, Changed
+from app.vocabulary.own_terms import OwnTerms
 from app.vocabulary.phrase_list import PhraseList
 
 
@@ -27,15 +30,23 @@ class RankingData:
     model: Model
     policy: Policy
     """The operator's rules, to which a request adds the uploader's."""
+    own_terms: OwnTerms
+    text_model: TextModel | None
+
+    def prepare(self) -> None:
+        """Do now what the first request would wait for."""
+        self.own_terms.prepare()
+        if self.text_model:
+            self.text_model.prepare()
 
     def allowed_terms(self, prefix: str) -> Iterator[str]:
-        """Those of the closed vocabulary that begin with a folded prefix, in its order."""
+        """The operator's terms that begin with a folded prefix, in their order."""
         terms, prefixes = self._terms
         return map(terms.__getitem__, prefixes.starting_with(prefix))
 
     @cached_property
     def _terms(self) -> tuple[list[str], Prefixes]:
-        prefixes = Prefixes(terms := list(self.policy.closed_vocabulary))
+        prefixes = Prefixes(terms := list(self.policy.terms))
         prefixes.add(np.arange(len(terms)))
         return terms, prefixes
 
@@ -58,12 +69,21 @@ class CorpusCache(Replica[RankingData]):
             Change.FORGOTTEN,
             Change.MODEL,
             Change.TAG_LISTS,
+            Change.VOCABULARY,
         ]
     )
 
     def load(self, connection: Connection, snapshot: Path | None) -> RankingData:
         corpus = saving.load(snapshot) if snapshot else load_corpus(connection)
-        return RankingData(corpus, models.active(connection), self._policy(connection))
+        model, own_terms = models.active(connection), load_own_terms(connection, self.site.settings)
+        policy = self._policy(connection, own_terms)
+        return RankingData(
+            corpus, model, policy, own_terms, text_model.load(connection) if model.reads_text else None
+        )
+
+    def maintain(self) -> None:
+        super().maintain()
+        self._state.prepare()
 
     def save(self, state: RankingData, snapshot: Path) -> None:
         saving.save(state.corpus, snapshot)
@@ -80,14 +100,19 @@ class CorpusCache(Replica[RankingData]):
             state.model.uploaders
         ):
             state = replace(state, model=models.active(connection))
-        if Change.TAG_LISTS in changed:
-            state = replace(state, policy=self._policy(connection))
+        if Change.MODEL in changed:
+            state = replace(state, text_model=text_model.load(connection) if state.model.reads_text else None)
+        if Change.VOCABULARY in changed:
+            state = replace(state, own_terms=load_own_terms(connection, self.site.settings))
+        if Change.TAG_LISTS in changed or Change.VOCABULARY in changed:
+            state = replace(state, policy=self._policy(connection, state.own_terms))
         return state
 
-    def _policy(self, connection: Connection) -> Policy:
+    def _policy(self, connection: Connection, own_terms: OwnTerms) -> Policy:
         return Policy(
-            blocked=PhraseList(distinct(tag_lists.get(connection, "blocklist"))),
-            closed_vocabulary=distinct(tag_lists.get(connection, "closed-vocabulary")),
+            blocked=PhraseList(distinct(tag_lists.blocked(connection))),
+            terms={key: term.tag for key, term in own_terms.thesaurus.terms.items()},
+            closed=own_terms.closed,
             platform=self.site.settings.platform,
         )
 

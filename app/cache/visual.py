@@ -1,16 +1,19 @@
 """What a process that matches pictures holds in memory."""
 
 from collections.abc import Sequence
+from functools import reduce
 from hashlib import blake2b
 from pathlib import Path
 
+import numpy as np
 from filelock import FileLock
 from sqlalchemy import Connection
 
 from app.cache.classifiers import ClassifierCache
 from app.cache.replica import Replica
+from app.cache.vocabulary import pictured_terms
 from app.classifiers.modalities import FeatureSet
-from app.encoders.base import SIGLIP, Space
+from app.encoders.base import SIGLIP, Space, unit_rows
 from app.extractors.descriptor import Descriptor
 from app.extractors.keyframe_vectors import KeyframeVectors
 from app.extractors.sound import Sound
@@ -20,7 +23,7 @@ from app.runtime.batches import batches
 from app.runtime.processes import in_short_lived_process
 from app.runtime.settings import Settings
 from app.signals.visual_matcher import VisualMatcher
-from app.storage import assets, spaces
+from app.storage import assets, spaces, vocabulary
 from app.storage.assets import MediaFeatures
 from app.storage.changes import Change, Changed
 from app.storage.site import Site
@@ -39,13 +42,16 @@ def load_matcher(
     if not snapshot:
         keyframe_index.put(assets.of_videos(connection, space, newest=newest))
     return VisualMatcher(
-        space, keyframe_index, _vocabulary(settings, space), spaces.embedded_tags(connection, space)
+        space,
+        keyframe_index,
+        _vocabulary(connection, settings, space),
+        spaces.embedded_tags(connection, space),
     )
 
 
 class VisualCache(Replica[VisualMatcher | None]):
     name = "gallery"  # its folder since the first release; under another, erased data would stay in this one
-    kinds = frozenset([Change.VIDEOS, Change.KEYFRAMES, Change.SPACE, Change.TAG_VECTORS])
+    kinds = frozenset([Change.VIDEOS, Change.KEYFRAMES, Change.SPACE, Change.TAG_VECTORS, Change.VOCABULARY])
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)
@@ -58,7 +64,7 @@ class VisualCache(Replica[VisualMatcher | None]):
             self._search(features, user_id, without),
             features.results.get(KeyframeVectors, space.name) if space else None,
             FeatureSet(sound=features.results.get(Sound), descriptor=features.results.get(Descriptor)),
-            user_id if without else None,
+            (user_id, without) if without else None,
         )
 
     def _search(self, features: MediaFeatures, user_id: str, without: str | None) -> VisualMatches:
@@ -95,18 +101,32 @@ class VisualCache(Replica[VisualMatcher | None]):
                 state.keyframe_index.put(pictured)
             if Change.TAG_VECTORS in changed:
                 state.site_tags = spaces.embedded_tags(connection, state.space)
+            if Change.VOCABULARY in changed:
+                state.vocabulary = _vocabulary(connection, self.site.settings, state.space)
         return state
 
 
-def _vocabulary(settings: Settings, space: Space) -> Vocabulary | None:
+def _vocabulary(connection: Connection, settings: Settings, space: Space) -> Vocabulary | None:
     """The starter terms and the operator's. Those that lack vectors in this space get them, once."""
     if not space.name.startswith(SIGLIP):
         return None
     starter = Vocabulary.shipped() if settings.starter_vocabulary else None
     if starter and starter.space != space.name:
         starter = _built(settings, space, STARTER_LISTS)
-    own = _built(settings, space, [settings.vocabulary]) if settings.vocabulary else None
-    return starter.extended(own) if starter and own else starter or own
+    in_file = _built(settings, space, [settings.vocabulary]) if settings.vocabulary else None
+    parts = [part for part in (starter, in_file, _stored(connection, settings, space)) if part]
+    return reduce(Vocabulary.extended, parts) if parts else None
+
+
+def _stored(connection: Connection, settings: Settings, space: Space) -> Vocabulary | None:
+    """Those of the stored terms that a worker has given their vectors."""
+    vectors = vocabulary.vectors(connection, space.name)
+    terms = [term for term in pictured_terms(vocabulary.load(connection), settings) if term.looks in vectors]
+    return (
+        Vocabulary(space.name, terms, unit_rows(np.array([vectors[term.looks] for term in terms])))
+        if terms
+        else None
+    )
 
 
 def _built(settings: Settings, space: Space, files: Sequence[Path]) -> Vocabulary | None:

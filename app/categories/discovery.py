@@ -84,7 +84,9 @@ def discover(
         return []
     examples = examples[-_MOST_VALIDATED:]
     predictions = classifier_set.judge(
-        [one.feature_set for one in examples], [one.video.owner for one in examples]
+        [one.feature_set for one in examples],
+        [one.video.owner for one in examples],
+        [one.video.id for one in examples],
     )
     consistent = []
     for name, tags in members.items():

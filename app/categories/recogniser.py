@@ -39,15 +39,19 @@ class Recogniser:
                 )
 
     def add_to(
-        self, visual: VisualMatches, vectors: Floats | None, rest: FeatureSet, owner: str | None = None
+        self,
+        visual: VisualMatches,
+        vectors: Floats | None,
+        rest: FeatureSet,
+        stored: tuple[str, str] | None = None,
     ) -> VisualMatches:
-        """`rest` lacks the pictures. A stored video's `owner` keeps it from being evidence for itself."""
+        """`rest` lacks the pictures. A `stored` video, by owner and id, is no evidence for itself."""
         if not self._classifier_set.tags:
             return visual
         frames = [] if vectors is None else [FeatureSet(pooled(vector[None])) for vector in vectors]
         feature_sets = [rest._replace(pictures=pooled(vectors)), *frames]
         predictions = self._classifier_set.judge(
-            feature_sets, None if owner is None else [owner] * len(feature_sets)
+            feature_sets, *([key] * len(feature_sets) for key in stored or ())
         )
         return replace(visual, recognised=self._recognised(predictions), placed=self._placed(predictions))
 

@@ -111,9 +111,12 @@ def _pair(instance: str, category: str, stated: str) -> Pair:
 
 def vocabulary_pairs(files: Iterable[Path]) -> list[Pair]:
     """Each term of some word lists, under its broader terms."""
-    terms = read_terms(files)
+    return broader_pairs((term.tag, term.broader) for term in read_terms(files))
+
+
+def broader_pairs(terms: Iterable[tuple[str, Iterable[str]]]) -> list[Pair]:
     return [
-        Pair(fold(term.tag), name, LISTED, Pattern.TABLE.value) for term in terms for name in term.broader
+        Pair(fold(tag), fold(name), LISTED, Pattern.TABLE.value) for tag, broader in terms for name in broader
     ]
 
 

@@ -10,7 +10,7 @@ from app.classifiers.labels import Label, PhraseIndex
 from app.classifiers.learners import Learner, learner_of
 from app.classifiers.modalities import Example, Modality
 from app.classifiers.prediction import Classifier
-from app.classifiers.validation import FOLDS, calibrate, fairest_salt, folds_of, validate
+from app.classifiers.validation import BY_VIDEO, FOLDS, calibrate, fairest_salt, folds_of, validate
 from app.runtime.arrays import Floats, Ints
 
 MOST_EXAMPLES = 20_000
@@ -46,8 +46,9 @@ class TrainingSet:
         labels = [label for label in self.index.labels(rows) if only is None or label.tag in only]
         if not labels:
             return Fitted([], {})
-        owners = [self.examples[row].video.owner for row in rows]
-        salt = fairest_salt(owners)
+        videos, by_video = [self.examples[row].video for row in rows], self.index.is_library
+        owners = [video.id if by_video else video.owner for video in videos]
+        salt = BY_VIDEO if by_video else fairest_salt(owners)
         trials = _trials(learner or learner_of(modality), features, folds_of(owners, salt), labels)
         kept, errors, best_chances = [], {}, np.zeros(len(rows))
         for label, parameters, margins in trials:

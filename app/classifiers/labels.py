@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.corpus.video import Audience, Video
-from app.corpus.view import COMMON
+from app.corpus.view import COMMON, are_few
 from app.language.tags import fold
 from app.language.text import TOKEN, ngrams
 from app.runtime.arrays import Floats, Ints
@@ -41,17 +41,25 @@ def _phrases(folded: str) -> Iterator[str]:
 
 
 class PhraseIndex:
-    """Which videos have each phrase. One of unstated visibility lends its whole tags only."""
+    """Which videos have each phrase. One of unstated visibility lends its whole tags only.
+
+    In a library, whose videos come from one or two accounts, each video counts as an uploader's only one,
+    and only whole tags are learned.
+    """
 
     def __init__(self, videos: Sequence[Video]) -> None:
         self._owners = np.unique([video.owner for video in videos], return_inverse=True)[1]
+        self.is_library = are_few(self._owners)
+        if self.is_library:
+            self._owners = np.arange(len(videos))
         holders: dict[str, list[int]] = defaultdict(list)
         self._first_as_tag: dict[str, int] = {}
         for row, video in enumerate(videos):
             tags = [tag for tag in map(fold, video.tags) if tag.count(" ") < LONGEST]
             for tag in tags:
                 self._first_as_tag.setdefault(tag, row)
-            texts = map(fold, (video.title, *video.tags) if video.audience == Audience.PUBLIC else ())
+            lends_words = video.audience == Audience.PUBLIC and not self.is_library
+            texts = map(fold, (video.title, *video.tags) if lends_words else ())
             for phrase in {*tags, *(phrase for text in texts for phrase in _phrases(text))}:
                 holders[phrase].append(row)
         self._rows = {phrase: np.array(rows) for phrase, rows in holders.items() if len(rows) >= LEAST_VIDEOS}

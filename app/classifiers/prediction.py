@@ -8,7 +8,7 @@ from scipy.special import expit, ndtr
 
 from app.classifiers.learners import learner_of
 from app.classifiers.modalities import FeatureSet, Modality
-from app.classifiers.validation import FOLDS, folds_of
+from app.classifiers.validation import BY_VIDEO, FOLDS, folds_of
 from app.runtime.arrays import Floats, Ints, Mask
 
 
@@ -18,7 +18,7 @@ class Classifier(NamedTuple):
     parameters: Floats
     """A row for each fold, fitted without that fold's uploaders."""
     salt: int
-    """Tells which uploaders those are."""
+    """Tells which uploaders, or which videos of a library, those are."""
     centre: float
     spread: float
     """Of the margins in validation."""
@@ -48,7 +48,7 @@ class _Group:
 
     def __init__(self, classifiers: Sequence[Classifier], members: list[int]) -> None:
         self.members = np.array(members)
-        self.modality, self._salt = classifiers[members[0]].modality, classifiers[members[0]].salt
+        self.modality, self.salt = classifiers[members[0]].modality, classifiers[members[0]].salt
         scorer = learner_of(self.modality).scorer
         self._scorers = [
             scorer([classifiers[at].parameters[fold] for at in members]) for fold in range(FOLDS)
@@ -57,9 +57,7 @@ class _Group:
     def margins(self, features: Floats, owners: Sequence[str] | None) -> Floats:
         each = np.array([scorer(features) for scorer in self._scorers])
         margins: Floats = (
-            each.mean(axis=0)
-            if owners is None
-            else each[folds_of(owners, self._salt), np.arange(len(owners))]
+            each.mean(axis=0) if owners is None else each[folds_of(owners, self.salt), np.arange(len(owners))]
         )
         return margins
 
@@ -85,8 +83,13 @@ class ClassifierSet:
         """A value for each classifier, and one at position -1."""
         return np.array([*(getattr(one, name) for one in self.classifiers), unjudged])
 
-    def judge(self, feature_sets: Sequence[FeatureSet], owners: Sequence[str] | None = None) -> Predictions:
-        """With their `owners`, videos are judged by parameters that were fitted to other uploaders alone."""
+    def judge(
+        self,
+        feature_sets: Sequence[FeatureSet],
+        owners: Sequence[str] | None = None,
+        ids: Sequence[str] | None = None,
+    ) -> Predictions:
+        """With their `owners` and `ids`, videos are judged by parameters that were not fitted to them."""
         judges = np.full((len(feature_sets), len(self.tags)), -1)
         margins = np.zeros(judges.shape)
         for group in self._groups:
@@ -94,7 +97,8 @@ class ClassifierSet:
             if len(rows):
                 cells = np.ix_(rows, self._columns[group.members])
                 better = self._errors[group.members] < self._errors[judges[cells]]
-                found = group.margins(features, owners and [owners[row] for row in rows])
+                keys = ids if group.salt == BY_VIDEO else owners
+                found = group.margins(features, keys and [keys[row] for row in rows])
                 judges[cells] = np.where(better, group.members, judges[cells])
                 margins[cells] = np.where(better, found, margins[cells])
         standard = (margins - self._centres[judges]) / self._spreads[judges]

@@ -17,6 +17,8 @@ WORST_ERROR = 0.3
 LEAST_SIGNIFICANCE = 3.0
 """In standard deviations. A label with five videos meets the error's limit by chance one time in seven."""
 _SALTS = 32
+BY_VIDEO = -1
+"""The salt of a library, whose folds part videos, since it has too few uploaders."""
 
 
 def folds_of(owners: Sequence[str], salt: int) -> Ints:

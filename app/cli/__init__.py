@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from app.cli import catalogue, categories, data, evaluate, rebuild, serve, suggest, train, worker
+from app.cli import catalogue, categories, data, evaluate, rebuild, serve, suggest, train, vocabulary, worker
 from app.errors import ReeltagError
 
 cli = typer.Typer(
@@ -27,6 +27,7 @@ cli.command()(train.models)
 cli.command()(evaluate.evaluate)
 cli.add_typer(catalogue.cli, name="catalogue")
 cli.add_typer(categories.cli, name="categories")
+cli.add_typer(vocabulary.cli, name="vocabulary")
 cli.command()(data.migrate)
 cli.command()(rebuild.rebuild_ranker)
 cli.command()(rebuild.rebuild_tagger)

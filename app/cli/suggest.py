@@ -67,7 +67,8 @@ def suggest(
 def _as_json(result: Tagged) -> str:
     tags = [
         {"tag": tag, "score": round(score, 6), "reasons": [reason.text for reason in reasons]}
-        for tag, score, reasons in result.tags
+        | ({"uri": uri} if uri else {})
+        for tag, score, reasons, uri in result.tags
     ]
     return json.dumps(
         {"file": str(result.path), "tags": tags, "degraded": result.degraded}, ensure_ascii=False
@@ -78,7 +79,7 @@ def _as_text(result: Tagged) -> str:
     width = max((len(entry.tag) for entry in result.tags), default=0)
     lines = [
         f"  {tag:{width}}  {score:.2f}  {'; '.join(reason.text for reason in reasons)}"
-        for tag, score, reasons in result.tags
+        for tag, score, reasons, _ in result.tags
     ]
     notes = [f"  (no {'pictures' if name == 'video' else name} could be used)" for name in result.degraded]
     return "\n".join([str(result.path), *(lines or ["  no tags"]), *notes])

@@ -20,11 +20,18 @@ from app.runtime.arrays import Floats, Ints, Mask
 
 COMMON = 3
 """Uploaders who must use a tag before videos of unstated visibility lend it to others."""
+_NEARLY_ALL, _SURVEYED = 0.9, 20_000
 _LONG_HISTORY = 500
 _WIDESPREAD = 200  # videos; a term that has more is counted without a look at each
 _ODD_CAPITALS = regex.compile(r"\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}|\p{Lu}{5}")
 _SARA_AM = str.maketrans("", "", "\u0e33\u0eb3")  # everyday Thai and Lao vowels, which NFKC splits
 T = TypeVar("T")
+
+
+def are_few(owners: Ints) -> bool:
+    return len(owners) > 0 and bool(
+        np.sort(np.bincount(owners))[1 - COMMON :].sum() >= _NEARLY_ALL * len(owners)
+    )
 
 
 def _may_spread(spelling: str, is_common: bool) -> bool:
@@ -80,6 +87,18 @@ class View:
         return (len(timeline) if self._cut == ALL_ROWS else bisect_left(timeline, self._cut)) - int(
             self._discounts
         )
+
+    @cached_property
+    def is_library(self) -> bool:
+        """Whether one or two accounts have nearly all the videos that are not private."""
+        return are_few(self.owners(self.newest(_SURVEYED)))
+
+    def library_uses(self, tags: Ints) -> Ints:
+        """For each tag, the videos that show it to the viewer. A nameless view counts them all."""
+        if not self.viewer:
+            return self._corpus.by_tag.count(tags, self._cut)
+        uses: Ints = np.maximum(self.usage(tags)[0], self.own_uses(tags).astype(int))
+        return uses
 
     def newest(self, most: int) -> Ints:
         return self._newest(self._corpus.timeline, most)

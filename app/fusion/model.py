@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.fusion import personal
+from app.fusion.blend import Blend
 from app.fusion.personal import LeastSquaresSums, ridge_fit, typical_upload
 from app.fusion.similar_users import UserIndex
 from app.fusion.thesis import Mix, Rule
@@ -58,6 +59,10 @@ class Model:
     """The time of the newest upload that any part was fitted to."""
     second_stage: Mapping[str, float] = field(default_factory=dict)
     """Corrections to the shipped weights of the language model's tags."""
+    blend: Blend = field(default_factory=dict)
+    """What comes between the shipped trees and the corrections."""
+    reads_text: bool = False
+    """Whether the site has a text model."""
 
     @cached_property
     def _stiffness(self) -> Floats:

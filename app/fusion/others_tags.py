@@ -68,7 +68,7 @@ def may_reach(query: Query, tag: str) -> bool:
     """An abusive tag reaches only who wrote or used it. One that could hurt, also once it is common."""
     english = _in_english(query, tag)
     is_doubtful = is_denied(tag) or could_taunt(tag) or could_taunt(english)
-    if not is_doubtful or tag in _seen(query):
+    if not is_doubtful or tag in _seen(query) or tag in query.text.own_terms.row_of:
         return True
     view = query.view
     if view.own_uses(view.lexicon.ids([tag]))[0]:

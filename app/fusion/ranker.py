@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit, logit
 
+from app.fusion.blend import Blend, blended
 from app.fusion.candidates import Candidates, candidates
 from app.fusion.features import features, with_weighted_sum
 from app.fusion.model import Model
@@ -20,6 +21,7 @@ _STARTER_CHANCE = 0.5
 """The chance that a newcomer to an empty site takes a term that certainly fits."""
 _SOUND_FLOOR = 0.5
 """How much of a classifier's chance a tag has at least, if the upload has sound and no pictures."""
+_SUBJECT_FLOOR, _LEARNED_FLOOR = 0.9, 0.6
 _CLEAR_SUBJECT, _BEHIND_SUBJECT = 0.3, 0.6
 _BEHIND_TITLE = 0.6
 """What is left of a key phrase's chance beside a title of several words."""
@@ -47,8 +49,14 @@ def with_passages(columns: Features, log_odds: Floats) -> Floats:
     return raised
 
 
-def chances(columns: Features, log_odds: Floats, floor: float | Floats) -> Floats:
+def chances(columns: Features, log_odds: Floats, floor: float | Floats, blend: Blend) -> Floats:
+    """The floors stand in for what the trees have never met, until the site's own `blend` has."""
     learned: Floats = expit(log_odds)
+    if "subjects" in columns:
+        uses = (columns["subjects.uses"] - 1).clip(0) if "subjects" in blend else 0
+        learned = np.maximum(learned, columns["subjects"] * _SUBJECT_FLOOR / (1 + uses))
+    if "learned" in columns and "listed" not in blend:
+        learned = np.maximum(learned, _LEARNED_FLOOR * columns["learned"])
     if "classifiers" in columns:  # the shipped trees have never met an upload with sound alone
         learned = np.maximum(learned, _SOUND_FLOOR * columns["classifiers"] * (columns["has_pictures"] == 0))
     return np.maximum(learned, floor * columns["vocabulary"]) if "vocabulary" in columns else learned
@@ -67,9 +75,9 @@ def first_stage(query: Query, model: Model) -> FirstStage:
     weights = model.ranker_weights(query.view.viewer, standing_traits(query))
     columns = with_weighted_sum(features(query, found), found.scores, weights)
     floor = starter_floor(query) if "vocabulary" in columns else 0
-    log_odds = with_passages(columns, shipped().log_odds(columns))
+    log_odds = blended(model.blend, columns, with_passages(columns, shipped().log_odds(columns)))
     log_odds += model.trees.log_odds(columns) if model.trees else 0
-    scores = chances(columns, log_odds, floor)
+    scores = chances(columns, log_odds, floor, model.blend)
     scores = expit(logit(scores) + model.offsets[len(query.view.own) > 0])
     ranking = _ordered(found, scores * worth_showing(query, found, columns, scores), weights)
     return FirstStage(replace(ranking, is_thinned=True), found.tags, scores)

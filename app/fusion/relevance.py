@@ -26,8 +26,8 @@ _CAREFUL = 0.12
 """The tagger's chance from which a phrase looks like a tag."""
 _OUTDONE = 3
 """A phrase gives way to one that overlaps it and looks so many times more like a tag."""
-_TOPIC = 0.12
 _KEY_PHRASE = 0.08
+_TOPIC, _SUBJECT = 0.12, 0.08
 _NARROWER_TOPIC = 0.4
 """A topic gives way to a longer one that holds its word and has this share of its chance."""
 _SEEN, _SEEN_BESIDE_TEXT, _CLEARLY_SEEN = 0.15, 0.5, 0.85
@@ -123,6 +123,9 @@ def worth_showing(query: Query, found: Candidates, columns: Features, chances: F
     is_alike = (columns["site_likeness"] >= _SIMILAR_TEXT) & (score("similar-text") > 0)
     worth |= is_others & is_likely & (is_alike | is_seen | (not is_first))
     worth |= is_others & (chances >= _BY_ANALOGY) & ((is_seen & (not has_subject)) | (score("chosen") > 0))
+    worth |= (score("subjects") >= _SUBJECT) | ((score("learned") > 0) & (chances >= _OF_OTHERS))
+    if query.text.own_terms.closed:  # a term is no stray phrase, so any tie to the upload will do
+        worth |= (is_written | is_others) & (chances >= _OF_OTHERS)
     worth |= _close_in_meaning(
         query, found.tags, chances, is_others & ~worth & ~is_own & (chances >= _OF_OTHERS)
     )

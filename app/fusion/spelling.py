@@ -12,7 +12,7 @@ from app.signals.topics import topic_labels
 
 
 def spelled(
-    query: Query, tags: list[str], closed_vocabulary: Mapping[str, str], pinned: Mapping[str, str]
+    query: Query, tags: list[str], listed: Mapping[str, str], pinned: Mapping[str, str]
 ) -> Iterator[str]:
     """As the operator lists each folded tag, else as it is used, pinned, seen, written or named."""
     written = {fold(one.spelling): one.spelling for one, _ in proposed(query).values()}
@@ -20,5 +20,5 @@ def spelled(
     terms = {fold(seen.tag): seen.tag for seen in seen_terms(query)}
     terms |= {tag: label for tag, (_, label) in topic_labels(query).items()}
     for tag, used in zip(tags, query.view.spelled(tags), strict=True):
-        known = closed_vocabulary.get(tag) or used or pinned.get(tag) or terms.get(tag)
+        known = listed.get(tag) or used or pinned.get(tag) or terms.get(tag)
         yield known or written.get(tag) or named_tags(query).get(tag, tag)

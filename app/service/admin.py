@@ -1,17 +1,15 @@
-"""The operator's view of the site, and controls: model versions and lists of tags."""
+"""The operator's view of the site, and of its model versions."""
 
 import time
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from app.language.tags import distinct, fold, unaccented
+from app.language.tags import fold, unaccented
 from app.service import components
 from app.service.components import Component
 from app.service.demo import DEMO_USER
-from app.storage import jobs, models, statistics, tag_lists
+from app.storage import jobs, models, statistics
 from app.storage.jobs import Job
 from app.storage.site import Site
-from app.storage.tag_lists import TagList
 from app.training.dataset import LEAST_CHECKED, LEAST_FITTED
 
 _CHARTED_SECONDS = 90 * 86_400
@@ -82,21 +80,3 @@ def is_held(site: Site) -> bool:
 def lift_hold(site: Site) -> None:
     with site.database.write_alone() as connection:
         models.lift_hold(connection)
-
-
-def tag_list(site: Site, name: TagList) -> list[str]:
-    with site.database.read() as connection:
-        return tag_lists.get(connection, name)
-
-
-def replace_tag_list(site: Site, name: TagList, tags: Iterable[str]) -> None:
-    with site.database.revise() as connection:
-        tag_lists.replace(connection, name, list(distinct(tags).values()))
-
-
-def change_tag_list(site: Site, name: TagList, add: Iterable[str], remove: Iterable[str]) -> None:
-    """Leaves every other entry as it is by now. Removing and adding a tag respells it."""
-    removed = distinct(remove)
-    with site.database.revise() as connection:
-        kept = [tag for tag in tag_lists.get(connection, name) if fold(tag) not in removed]
-        tag_lists.replace(connection, name, list(distinct([*kept, *add]).values()))

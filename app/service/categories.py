@@ -75,13 +75,14 @@ def current(corpus_cache: CorpusCache, name: str | None = None, version: int | N
     return [category for category in left if is_broad_enough(category.tags)]
 
 
-def of_upload(corpus_cache: CorpusCache, visual: VisualMatches) -> dict[str, float]:
+def of_upload(corpus_cache: CorpusCache, visual: VisualMatches, user_id: str) -> dict[str, float]:
     """An upload's best categories, with their scores."""
     if not visual.placed:
         return {}
     with corpus_cache.current() as cached:
         query, blocked = Query(View(cached.corpus, ""), visual=visual), cached.policy.blocked
-        scores = categories_of(query.view, visual.placed, LEAST_TAGS)
+        viewer = user_id if query.view.is_library else ""
+        scores = categories_of(View(cached.corpus, viewer), visual.placed, LEAST_TAGS)
         allowed = [name for name in scores if not blocked.is_in(name) and may_reach(query, name)]
     return {name: scores[name] for name in allowed[:_MOST_FOR_AN_UPLOAD]}
 

@@ -101,8 +101,9 @@ def fit(site: Site, progress: Progress, tags: Sequence[str] = ()) -> Trained:
     message = (
         f"Classifiers: kept {learned}. {discovered.message}"
         if tried
-        else f"Too little data for classifiers: a tag needs {LEAST_VIDEOS} videos with media from {COMMON} "
-        f"uploaders, and as many without the tag. Videos with media that are not private: "
+        else f"Too little data for classifiers: a tag needs {LEAST_VIDEOS} videos with media, from {COMMON} "
+        f"uploaders unless one or two have nearly all videos, "
+        "and as many without the tag. Videos with media that are not private: "
         f"{len(training_set.examples):,}."
     )
     return Trained(space, kept, described, discovered, message)

@@ -17,6 +17,7 @@ from app.service.models import load_dataset, uploads_of
 from app.storage import videos
 from app.storage.site import Site, scratch_site
 from app.training.dataset import Dataset
+from app.training.text_model import with_text_model
 from app.training.train import SAMPLE, train
 
 _MOST_TESTED = 2_000
@@ -54,7 +55,7 @@ def of_files(
     """As a site would answer after `reeltag import` and `reeltag train`."""
     with scratch_site(settings) as site:
         known = import_files(site, corpus, progress, plan)
-        dataset = load_dataset(site, progress, refresh=True)
+        dataset = with_text_model(load_dataset(site, progress, refresh=True), progress)
         model = train(dataset, Model(), settings.lanes, progress).model or Model()
         tested = import_files(site, [test], progress, plan)  # into the database; the archive has been read
         if repeated := set(known).intersection(tested):
@@ -74,6 +75,7 @@ def of_site(site: Site, progress: Progress, plan: Plan = _EVERYTHING) -> Evaluat
         raise InvalidInput("The site has no tagged videos. Import some, or give a train and a test file.")
     if plan.stop_words:
         dataset = _without_stop_words(site, dataset, plan)
+    dataset = with_text_model(dataset, progress)
     uploads = dataset.uploads
     boundary = uploads[-min(max(len(uploads) // 5, 1), _MOST_TESTED)].video.time
     older = [upload for upload in uploads if upload.video.time < boundary]

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from app.cache.corpus import load_corpus
 from app.cache.text import text_setup
 from app.cache.visual import load_matcher
+from app.cache.vocabulary import load_own_terms
 from app.errors import Conflict
 from app.extractors.keyframe_vectors import KeyframeVectors
 from app.extractors.sound import Sound
@@ -17,11 +18,12 @@ from app.fusion.trees import shipped
 from app.runtime.progress import Progress
 from app.service import classifiers as classifier_service
 from app.service import vectors as vector_service
-from app.storage import assets, changes, classifiers, extractions, jobs, models, users, videos
+from app.storage import assets, changes, classifiers, extractions, jobs, models, text_model, users, videos
 from app.storage.changes import Change
 from app.storage.jobs import Job
 from app.storage.site import Site
 from app.training.dataset import LEAST_CHECKED, LEAST_FITTED, Dataset, Upload
+from app.training.text_model import with_text_model
 from app.training.train import SAMPLE, train
 
 _LEAST_SECONDS_APART = 600
@@ -56,7 +58,8 @@ def load_dataset(site: Site, progress: Progress, sample: int = SAMPLE, refresh: 
     with site.database.read() as connection:
         recognisers = classifier_service.for_replay(connection, site.settings)
         matcher = load_matcher(connection, site.settings, newest=_MOST_PICTURED)
-        dataset = Dataset(corpus, [], matcher, recognisers, text_setup(site.settings))
+        text = text_setup(site.settings)._replace(own_terms=load_own_terms(connection, site.settings))
+        dataset = Dataset(corpus, [], matcher, recognisers, text)
         return replace(dataset, uploads=uploads_of(connection, dataset, corpus.newest_tagged(sample)))
 
 
@@ -68,7 +71,7 @@ def retrain(
         began = changes.position(connection).revision
         current, size = models.active(connection), videos.count(connection)
         has_classifiers = bool(classifiers.labels(connection, active=True))
-    dataset = load_dataset(site, progress, refresh=True)
+    dataset = with_text_model(load_dataset(site, progress, refresh=True), progress)
     outcome = train(dataset, current, site.settings.lanes, progress)
     rejected = outcome.checked and not outcome.model
     trained = None if rejected else classifier_service.fit(site, progress)
@@ -96,6 +99,8 @@ def retrain(
         uploaders = {user: known for user, known in model.uploaders.items() if user not in forgotten}
         version = models.add(connection, replace(model, uploaders=uploaders), report)
         trained.store(connection)
+        if outcome.model and (fitted := dataset.text.text_model):
+            text_model.replace(connection, fitted.videos)
     serves = "It serves" if outcome.model else "With the new classifiers, it serves"
     return report | {"version": version, "message": f"{outcome.message} {serves} as version {version}."}
 

@@ -64,6 +64,7 @@ def rank(
     with corpus_cache.site.meter.timing("text"):
         analyse_ahead(form, results, text)
     with corpus_cache.site.meter.timing("rank"), corpus_cache.current() as cached:
+        text = text._replace(own_terms=cached.own_terms, text_model=cached.text_model)
         query = Query(
             View(cached.corpus, request.user_id, without=request.video_id), form, visual, results, text
         )
@@ -211,7 +212,7 @@ def result(
                 # What arrived during the ranking is not in these tags, so it stays pending.
                 arrived = [name for name in slow.pending if name not in (*now.pending, *now.degraded)]
                 slow = now._replace(pending=[*arrived, *now.pending])
-    placed = list(categories.of_upload(corpus_cache, stored.visual).items())
+    placed = list(categories.of_upload(corpus_cache, stored.visual, stored.request.user_id).items())
     return Suggestion(
         suggestion_id,
         tags,

@@ -13,7 +13,7 @@ from app.signals.query import Query
 
 
 def complete(corpus_cache: CorpusCache, user_id: str, prefix: str, limit: int) -> list[Counted]:
-    """Tags that begin with what was typed: the user's own, then the site's, then unused allowed terms."""
+    """Tags that begin with what was typed: the user's own, then the site's, then unused terms."""
     typed = fold(prefix)
     with corpus_cache.current() as cached:
         view, policy = View(cached.corpus, user_id), cached.policy
@@ -25,12 +25,12 @@ def complete(corpus_cache: CorpusCache, user_id: str, prefix: str, limit: int) -
         ids, _ = view.popular(3 * limit + 30, typed, by_uploaders=True)
         others = dict(zip(view.lexicon.names(ids), view.usage(ids)[0].tolist(), strict=True))
         fair = may_complete(Query(view, Form(title=prefix)), list(others))
-        for tag in others if policy.closed_vocabulary else fair:
+        for tag in others if policy.closed else fair:
             found.setdefault(tag, Counted(tag, others[tag], own=False))
         for tag in islice(filter(policy.allows, cached.allowed_terms(typed)), 3 * limit):
             found.setdefault(tag, Counted(tag, 0, own=False))
         allowed = list(filter(policy.allows, found))[: 3 * limit]
-        spellings = map(policy.closed_vocabulary.get, allowed, spelled(view, allowed))
+        spellings = map(policy.terms.get, allowed, spelled(view, allowed))
         entries = (
             replace(found[tag], tag=spelling) for tag, spelling in zip(allowed, spellings, strict=True)
         )

@@ -9,6 +9,7 @@ from itertools import compress
 
 import numpy as np
 
+from app.classifiers.labels import LEAST_VIDEOS
 from app.corpus.ids import sum_by_id
 from app.corpus.terms import Field
 from app.corpus.view import COMMON, View
@@ -23,8 +24,13 @@ _MESSAGES = {"pictures": "looks-like", "sound": "sounds-like"}
 
 
 def still_used(view: View, labels: Sequence[str]) -> set[str]:
-    """The labels that several uploaders still have, as a tag or in the titles and tags of public videos."""
+    """The labels that several uploaders still have, as a tag or in the titles and tags of public videos.
+
+    In a library, enough videos stand in for several uploaders.
+    """
     as_tag = view.common(labels)
+    if len(as_tag) < len(labels) and view.is_library:
+        as_tag.update(compress(labels, view.library_uses(view.lexicon.ids(labels)) >= LEAST_VIDEOS))
     return {label for label in labels if label in as_tag or _is_written(view, label)}
 
 

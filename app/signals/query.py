@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from app.classifiers.text_model import TextModel
 from app.corpus.view import View
 from app.extractors.results import Results
 from app.index.matches import VisualMatches
@@ -14,6 +15,7 @@ from app.records import Form
 from app.runtime.arrays import Floats, Ints
 from app.signals.reasons import Reason
 from app.tagger.tagger import Tagger
+from app.vocabulary.own_terms import OwnTerms
 
 DEPTH = 150
 """Tags that a signal gives at most."""
@@ -27,6 +29,8 @@ class TextSetup(NamedTuple):
     language: str = "en"
     """For an uploader whose own language nothing tells."""
     has_starter_terms: bool = True
+    own_terms: OwnTerms = OwnTerms()
+    text_model: TextModel | None = None
 
 
 @dataclass(frozen=True)

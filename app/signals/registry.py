@@ -50,6 +50,8 @@ SIGNALS = {
     "description": Registered("text.description", SignalKind.TEXT, 40, 0.3),
     "passages": Registered("key_phrases.key_phrases", SignalKind.TEXT, 40, 0.4),
     "topics": Registered("topics.topics", SignalKind.TERMS, 15, 0.3),
+    "subjects": Registered("subjects.subjects", SignalKind.TERMS, 60, 0.6),
+    "learned": Registered("learned.learned", SignalKind.LIKENESS, 50, 0.6),
     "similar-text": Registered("similar_text.similar_text", SignalKind.LIKENESS, 50, 0.4),
     "cooccurrence": Registered("cooccurrence.related", SignalKind.LIKENESS, 15, 0.05),
     "chosen": Registered("cooccurrence.chosen", SignalKind.LIKENESS, 40, 0.5),

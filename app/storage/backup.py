@@ -42,6 +42,7 @@ _PASSING = (
     schema.jobs,
     schema.workers,
     schema.metrics,
+    schema.term_vectors,
     schema.language_model_calls,
 )
 _WRITTEN_BY_USERS = (schema.videos, schema.subscriptions, schema.preferences, schema.tag_lists, schema.pairs)

@@ -23,6 +23,7 @@ class Change(StrEnum):
     """Users whose data has left the models."""
     MODEL = "model"
     TAG_LISTS = "tag lists"
+    VOCABULARY = "vocabulary"
     SPACE = "space"
     TAG_VECTORS = "tag vectors"
     CLASSIFIERS = "classifiers"

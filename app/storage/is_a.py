@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from app.categories import sources
 from app.categories.pairs import Pair, Repository, forms_of
 from app.runtime.settings import Settings
-from app.storage import categories
+from app.storage import categories, vocabulary
 from app.vocabulary.wordlist import STARTER_LISTS
 
 
@@ -28,7 +28,11 @@ def repository_of(
     """
     if not tags:
         return Repository()
-    listed = _listed_pairs(settings.starter_vocabulary, settings.vocabulary)
+    stored = [(term.tag, term.broader) for term in vocabulary.load(connection).terms]
+    listed = [
+        *_listed_pairs(settings.starter_vocabulary, settings.vocabulary),
+        *sources.broader_pairs(stored),
+    ]
     wanted = {form for tag in tags for form in forms_of(tag)}
     found = [
         pair for pair in categories.pairs_of(connection, wanted) if described is None or not pair.video_id

@@ -75,6 +75,8 @@ def add(connection: Connection, model: Model, report: dict[str, Any]) -> int:
         "ranker_is_personal": model.ranker_is_personal,
         "offsets": model.offsets,
         "second_stage": dict(model.second_stage),
+        "blend": model.blend,
+        "reads_text": model.reads_text,
         "fitted_until": model.fitted_until,
     }
     row = {
@@ -137,8 +139,10 @@ def active(connection: Connection) -> Model:
         stored["offsets"],
         -np.inf if stored["fitted_until"] is None else stored["fitted_until"],  # JSON has no infinity
         stored.get("second_stage", {}),
+        stored.get("blend", {}),
+        stored.get("reads_text", False),
     )
     if stored.get("corrects") == shipped().checksum:
         return model
     # It corrects the trees of another release, so only its weights apply.
-    return replace(model, trees=None, offsets=Model().offsets, fitted_until=-np.inf)
+    return replace(model, trees=None, blend={}, offsets=Model().offsets, fitted_until=-np.inf)

@@ -19,7 +19,7 @@ from sqlalchemy import (
     false,
 )
 
-VERSION = "0011"
+VERSION = "0012"
 """The newest migration."""
 
 metadata = MetaData()
@@ -199,6 +199,22 @@ tag_lists = Table(
     metadata,
     Column("name", _Key, primary_key=True),
     _required("tags", _Json),
+)
+
+term_vectors = Table(  # of the operator's terms, which a worker can always make again
+    "term_vectors",
+    metadata,
+    Column("model", _Key, primary_key=True),
+    _required("texts", _Json),
+    _required("data", LargeBinary),
+    Column("complete_for", Text),  # a mark of REELTAG_VOCABULARY's file; null once the terms have changed
+)
+
+word_counts = Table(  # what the text model reads of each video
+    "word_counts",
+    metadata,
+    _part_of("video_id", "videos.id"),
+    _required("data", LargeBinary),
 )
 
 models = Table(

@@ -1,7 +1,6 @@
-"""The operator's lists of tags."""
+"""The tags that the operator has blocked."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from sqlalchemy import Connection, select
 
@@ -11,16 +10,16 @@ from app.storage.changes import Change
 from app.storage.database import upsert
 from app.storage.schema import tag_lists
 
-TagList = Literal["blocklist", "closed-vocabulary"]
+_NAME = "blocklist"
 MOST_TAGS = 200_000
 
 
-def get(connection: Connection, name: TagList) -> list[str]:
-    return connection.scalar(select(tag_lists.c.tags).where(tag_lists.c.name == name)) or []
+def blocked(connection: Connection) -> list[str]:
+    return connection.scalar(select(tag_lists.c.tags).where(tag_lists.c.name == _NAME)) or []
 
 
-def replace(connection: Connection, name: TagList, tags: Sequence[str]) -> None:
+def block(connection: Connection, tags: Sequence[str]) -> None:
     if len(tags) > MOST_TAGS:
         raise TooLarge(f"A list can hold {MOST_TAGS:,} tags. Remove some first.")
-    upsert(connection, tag_lists, [{"name": name, "tags": list(tags)}])
+    upsert(connection, tag_lists, [{"name": _NAME, "tags": list(tags)}])
     changes.log(connection, Change.TAG_LISTS)

@@ -17,6 +17,7 @@ from app.storage import (
     reviews,
     schema,
     suggestions,
+    text_model,
     videos,
 )
 from app.storage.changes import Change
@@ -56,6 +57,7 @@ def put(
             changes.log(connection, kind, video_ids)
     moved = [(before[key], after[key]) for key in after.keys() & before.keys()]
     _forget(connection, {old.user_id for old, new in moved if _withdrawn(old, new)})
+    text_model.remove(connection, [new.id for old, new in moved if old.form() != new.form()])
     reviews.follow_writes(connection, moved)
     for old, new in moved:
         if old.user_id != new.user_id:

@@ -10,7 +10,8 @@ from itertools import pairwise
 import lightgbm
 import numpy as np
 
-from app.fusion import ranker
+from app.fusion import blend, ranker
+from app.fusion.blend import Blend
 from app.fusion.model import Model, Uploader
 from app.fusion.personal import LeastSquaresSums
 from app.fusion.thesis import Mix
@@ -111,9 +112,13 @@ class Examples:
     def _general(self) -> Floats:
         return ranker.with_passages(self.columns, self._log_odds(shipped()))
 
-    def chances(self, corrections: Trees | None) -> Floats:
-        log_odds = self._general + self._log_odds(corrections) if corrections else self._general
-        return ranker.chances(self.columns, log_odds, self.floor)
+    def chances(self, model: Model) -> Floats:
+        log_odds = blend.blended(model.blend, self.columns, self._general)
+        log_odds += self._log_odds(model.trees) if model.trees else 0
+        return ranker.chances(self.columns, log_odds, self.floor, model.blend)
+
+    def fitted_blend(self) -> Blend:
+        return blend.fit(self.columns, self._general, self.taken, self.importance)
 
     def hits(self, scores: Floats) -> list[Mask]:
         """For each round, which of its candidates were taken, in the order of their scores."""
@@ -122,24 +127,24 @@ class Examples:
     def average_precision(self, scores: Floats) -> float:
         return float(np.mean(list(map(average_precision, self.hits(scores)))))
 
-    def offsets(self, corrections: Trees | None) -> list[float]:
+    def offsets(self, model: Model) -> list[float]:
         """For first and later uploads, the shift of the log-odds that fits the likely candidates best.
 
         One Newton step, damped so that a few uploads shift little.
         """
-        chances, returning = self.chances(corrections), self.columns["own_videos"] > 0
+        chances, returning = self.chances(model), self.columns["own_videos"] > 0
         weights = self.importance * (chances > _LIKELY)
         errors = np.bincount(returning, weights * (self.taken - chances), 2)
         curvature = np.bincount(returning, weights * chances * (1 - chances), 2)
         return [float(offset) for offset in errors / (curvature + 30)]
 
-    def boosted(self, rounds: int, leaves: int, rate: float, correcting: bool = False) -> Trees:
-        """With `correcting`, trees that add to the shipped ones."""
+    def boosted(self, rounds: int, leaves: int, rate: float, correcting: Blend | None = None) -> Trees:
+        """With `correcting`, trees that add to the shipped ones as they are after that blend."""
         data = lightgbm.Dataset(
             self.table,
             self.taken,
             weight=self.importance,
-            init_score=self._general if correcting else None,
+            init_score=None if correcting is None else blend.blended(correcting, self.columns, self._general),
             feature_name=self.names,
         )
         options = _TREE_OPTIONS | {"num_leaves": leaves, "learning_rate": rate, "num_threads": self._threads}

@@ -61,6 +61,8 @@ def withheld(query: Query, upload: Upload, rng: random.Random) -> Query:
         form = replace(form, title="", description=form.description if rng.random() < 0.1 else "")
     elif rng.random() < 0.6:
         form = replace(form, description="")
+    if form.captions and rng.random() < 0.3:
+        form = replace(form, captions="")
     if len(tags) > 1 and rng.random() < 0.25:
         form = replace(form, tags=rng.sample(tags, rng.randint(1, min(len(tags) - 1, 5))))
     keeps_pictures = rng.random() < (0.5 if form.title else 0.85)

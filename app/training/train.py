@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from app.fusion.model import Model
+from app.language.passages import MOST_CHARACTERS
 from app.runtime.progress import Progress
 from app.training.dataset import LEAST_CHECKED, LEAST_FITTED, Dataset, Upload
 from app.training.fitting import Examples, weighted_rounds, with_sums, with_thesis_weights
@@ -16,6 +17,7 @@ SAMPLE = 5_000
 """The newest uploads that are replayed."""
 _MOST_CHECKED = 700
 _LEAST_FOR_TREES = 200
+_REPLAYED_CHARACTERS, _LEAST_REPLAYED = 4_000_000, 350
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,13 @@ def rounds_for(uploads: int, budget: int = SAMPLE) -> int:
 
 
 def _ranker_precisions(models: Sequence[Model], checked: Sequence[Replayed], threads: int) -> list[float]:
-    """Of models that differ only in their trees."""
+    """Of models that differ only in their trees and blend."""
     weights = (models[0].ranker_weights(upload.user, upload.standing_traits) for upload in checked)
     rounds = [(one, own) for upload, own in zip(checked, weights, strict=True) for one in upload.rounds]
     if not rounds:
         return [0] * len(models)
     examples = Examples(rounds, threads)
-    return [examples.average_precision(examples.chances(model.trees)) for model in models]
+    return [examples.average_precision(examples.chances(model)) for model in models]
 
 
 def _thesis_precisions(model: Model, checked: Sequence[Replayed]) -> dict[str, float]:
@@ -62,13 +64,21 @@ def _thesis_precisions(model: Model, checked: Sequence[Replayed]) -> dict[str, f
     }
 
 
+def _sample(dataset: Dataset) -> Sequence[Upload]:
+    """Captions are slow to replay. Beside a text model of them all, the ranker needs only the newest."""
+    if dataset.text.text_model is None:
+        return dataset.uploads
+    read = np.cumsum([min(len(upload.captions), MOST_CHARACTERS) for upload in reversed(dataset.uploads)])
+    return dataset.uploads[-max(int(read.searchsorted(_REPLAYED_CHARACTERS)), _LEAST_REPLAYED) :]
+
+
 def _ties(newest: Sequence[Upload]) -> str:
     tied = sum(upload.video.time == newest[0].video.time for upload in newest)
     return f" {tied:,} share one published_at, so give each its own time." if tied >= LEAST_FITTED else ""
 
 
 def train(dataset: Dataset, current: Model, threads: int, progress: Progress) -> TrainingResult:
-    older, newest = split(dataset.uploads, current.fitted_until)
+    older, newest = split(_sample(dataset), current.fitted_until)
     if len(older) < LEAST_FITTED or len(newest) < LEAST_CHECKED:
         return TrainingResult(
             f"Too little data, so the current model stays. Training needs {LEAST_FITTED} tagged uploads "
@@ -84,20 +94,30 @@ def train(dataset: Dataset, current: Model, threads: int, progress: Progress) ->
     fitted, checked = replayed[: len(older)], replayed[len(older) :]
 
     progress("Fitting weights")
-    new = with_thesis_weights(with_sums(Model(fitted_until=fitted[-1].time), fitted), fitted)
-    options = [replace(new, trees=current.trees, ranker_is_personal=personal) for personal in (True, False)]
+    new = with_thesis_weights(
+        with_sums(
+            Model(fitted_until=fitted[-1].time, reads_text=dataset.text.text_model is not None), fitted
+        ),
+        fitted,
+    )
+    options = [
+        replace(new, trees=current.trees, blend=current.blend, ranker_is_personal=personal)
+        for personal in (True, False)
+    ]
     rounds = list(weighted_rounds(fitted))
     examples = Examples(rounds, threads) if rounds and len(fitted) >= _LEAST_FOR_TREES else None
     if examples:
         progress("Fitting the ranker")
-        options.insert(0, replace(new, trees=examples.boosted(80, 24, 0.06, correcting=True)))
+        blend = examples.fitted_blend()
+        options[:0] = [replace(new, blend=blend, trees=examples.boosted(80, 24, 0.06, correcting=blend))]
+        options[1:1] = [replace(new, blend=blend)] if blend else []
 
     progress("Checking on the newest uploads")
     alike = options[:-1], options[-1:], [current]
     *precisions, standing = (one for models in alike for one in _ranker_precisions(models, checked, threads))
     new = options[int(np.argmax(precisions))]
     if examples:  # offsets change no order, so the check holds
-        new = replace(new, offsets=examples.offsets(new.trees))
+        new = replace(new, offsets=examples.offsets(new))
     before = _thesis_precisions(current, checked) | {"ranker": standing}
     after = _thesis_precisions(new, checked) | {"ranker": max(precisions)}
     figures = {name: {"current": round(before[name], 4), "new": round(after[name], 4)} for name in before}

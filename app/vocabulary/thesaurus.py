@@ -57,6 +57,16 @@ class Thesaurus:
             return []
         return [Mention(term, phrase, is_cue) for term, is_cue in found]
 
+    def with_keys(self, phrases: Iterable[str], language: str) -> list[tuple[str, str]]:
+        """Those of these `phrase_key`s that name a term, each with the term's key."""
+        index = self._index(language)
+        return [
+            (phrase, key)
+            for phrase in filter(index.__contains__, phrases)
+            for key, is_cue in index[phrase]
+            if not is_cue
+        ]
+
     def _index(self, language: str) -> dict[str, list[tuple[str, bool]]]:
         if language not in self._indexes:
             index = defaultdict(list)

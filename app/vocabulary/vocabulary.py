@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -37,8 +38,12 @@ MIN_STRENGTH = 0.1
 
 
 class Vocabulary:
-    def __init__(self, space: str, terms: Sequence[Term], vectors: Floats) -> None:
-        """`vectors` holds a unit row for each term, from the encoder that `space` names."""
+    def __init__(self, space: str, terms: Sequence[Term], vectors: Floats, own: int = 0) -> None:
+        """`vectors` holds a unit row for each term, from the encoder that `space` names.
+
+        The last terms, `own` in number, are the operator's.
+        """
+        self._own = own
         self.space, self.terms, self.vectors = space, tuple(terms), vectors
         self._rows = {fold(term.tag): row for row, term in enumerate(terms)}
         self._probes = correction(space).probes(vectors)
@@ -64,10 +69,10 @@ class Vocabulary:
         step = np.abs(self.vectors - centre).max(axis=1, keepdims=True).clip(1e-9) / 127
         steps = np.rint((self.vectors - centre) / step).astype(np.int8)
         terms = json.dumps([self.space, [astuple(term)[:4] for term in self.terms]]).encode()
-        partial = path.with_name(f"{path.name}.partial")
-        with partial.open("wb") as file:
+        draft = path.with_name(f"{path.name}.partial")
+        with draft.open("wb") as file:
             np.savez_compressed(file, terms=terms, centre=centre, step=step, steps=steps)
-        partial.replace(path)
+        draft.replace(path)
 
     def extended(self, other: "Vocabulary") -> "Vocabulary":
         """The terms of both. Where both have a term, `other` defines it."""
@@ -75,17 +80,27 @@ class Vocabulary:
             raise Conflict(f"One vocabulary is for {self.space}, the other for {other.space}. Rebuild one.")
         kept = [row for tag, row in self._rows.items() if tag not in other._rows]
         terms = [*(self.terms[row] for row in kept), *other.terms]
-        return Vocabulary(self.space, terms, np.vstack([self.vectors[kept], other.vectors]))
+        own = len(other.terms) + sum(row >= len(self.terms) - self._own for row in kept)
+        return Vocabulary(self.space, terms, np.vstack([self.vectors[kept], other.vectors]), own)
 
     def match(self, vectors: Floats) -> list[TagMatch]:
-        """The terms that fit one video's keyframe vectors, best first."""
-        found = over_scenes(self._probes, vectors, self.space, self._match_scene)
+        """The terms that fit one video's keyframe vectors, best first.
+
+        The operator's are chosen once more among themselves, so that no starter term takes the place of one.
+        """
+        found = self._match(vectors, 0)
+        if self._own:
+            found = list({seen.tag: seen for seen in [*found, *self._match(vectors, -self._own)]}.values())
+        return sorted(found, key=lambda seen: -seen.strength)
+
+    def _match(self, vectors: Floats, first: int) -> list[TagMatch]:
+        found = over_scenes(self._probes, vectors, self.space, partial(self._match_scene, first))
         return [seen for seen in found if seen.strength >= MIN_STRENGTH][:MAX_TAGS]
 
-    def _match_scene(self, evidence: Evidence) -> list[TagMatch]:
+    def _match_scene(self, first: int, evidence: Evidence) -> list[TagMatch]:
         scores = self._with_broader(evidence.scores) + self._priors
         scores -= RIVALRY * (scores.max() - scores)
-        rows = best(scores, CANDIDATES)
+        rows = best(scores[first:], CANDIDATES) + first % len(scores)
         rows = rows[are_safe([self.terms[row].tag for row in rows], evidence.scores[rows])]
         return [
             TagMatch(self.terms[row].tag, strength, int(evidence.keyframes[row]))

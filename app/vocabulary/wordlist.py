@@ -23,17 +23,25 @@ class Term:
     """By language: what to offer, and then its synonyms."""
     cues: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
     """By language: phrases that point to the term, and are not offered."""
+    uri: str = field(default="", compare=False)
 
 
-def read_lines(path: Path) -> list[str]:
-    """The lines of a list, without blank ones and `# comments`."""
+def _text_of(path: Path) -> str:
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_CHARACTERS + 1)
+            return file.read(MAX_CHARACTERS + 1)
     except OSError as error:
         raise InvalidInput(f"Cannot read the word list {path}: {error.strerror}. Check the path.") from error
     except UnicodeDecodeError as error:
         raise InvalidInput(f"The word list {path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def read_lines(path: Path) -> list[str]:
+    return _lines(_text_of(path), path)
+
+
+def _lines(text: str, path: Path) -> list[str]:
+    """Without blank ones and `# comments`."""
     if len(text) > MAX_CHARACTERS:
         raise InvalidInput(f"The word list {path} has over {MAX_CHARACTERS:,} characters. Shorten it.")
     lines = [" ".join(line.split()) for line in text.splitlines()]
@@ -45,11 +53,15 @@ def read_lines(path: Path) -> list[str]:
     return [line for line in lines if fold(line) and not line.startswith("# ")]
 
 
+def terms_in(text: str, path: Path) -> list[Term]:
+    return list(map(_parse, _lines(text, path)))
+
+
 def read_terms(files: Iterable[Path]) -> list[Term]:
     """The terms of some lists, in order. Of a repeated term, the first line counts."""
     terms: dict[str, Term] = {}
     for path in files:
-        for term in map(_parse, read_lines(path)):
+        for term in terms_in(_text_of(path), path):
             terms.setdefault(fold(term.tag), term)
     return list(terms.values())
 

@@ -36,7 +36,7 @@ def replies(corpus, videos, **limits):
     return {
         name: [
             (tag, round(score, 5), reasons)
-            for tag, score, reasons in shown(query, method(query, Model()), Policy(25))
+            for tag, score, reasons, _ in shown(query, method(query, Model()), Policy(25))
         ]
         for name, method in METHODS.items()
     }

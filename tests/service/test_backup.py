@@ -6,7 +6,7 @@ import pytest
 from app.cache.corpus import CorpusCache
 from app.errors import Conflict, InvalidInput
 from app.records import SuggestionRequest
-from app.service import admin, categories, exports, suggestions, users, videos
+from app.service import categories, exports, suggestions, tag_lists, users, videos
 from app.storage import backup, jobs, schema
 from app.storage.site import open_site
 from tests.calls import quiet
@@ -40,7 +40,7 @@ def source(settings, tmp_path):
         )
         users.subscribe(site, "u", ["other"])
         users.prefer(site, "u", "pinned", "Mine")
-        admin.replace_tag_list(site, "blocklist", ["spoiler"])
+        tag_lists.add_and_remove(site, "blocklist", ["spoiler"], [])
         videos.erase(site, "gone")
         yield site
 

@@ -11,6 +11,7 @@ from app.api.application import create_app
 from app.cache.corpus import CorpusCache
 from app.cache.visual import VisualCache
 from app.errors import Unavailable
+from app.jobs.purge import purge
 from app.records import SuggestionRequest
 from app.service import categories, classifiers
 from app.service import suggestions as suggestion_service
@@ -211,3 +212,21 @@ def test_sound_alone_gets_tags_and_the_descriptor_follows_in_the_background(tmp_
             "SELECT extractor FROM extractions WHERE asset_id = ? ORDER BY 1", [reply["id"]]
         )
         assert kinds.fetchall() == [("descriptor",), ("sound",)]
+
+
+@pytest.mark.parametrize("visibility", ["public", None])
+def test_library_with_one_account_gets_classifiers_and_categories(site, visibility):
+    topics.fill(site, owner="archive", visibility=visibility)
+    load(site, [f"{tag},boats" for tag in BOATS])
+    assert "kept 12 of 12 tags" in train(site)
+    purge(site, lambda message: None)
+    corpus_cache, visual = CorpusCache(site), VisualCache(site).match(topics.features(1), "archive")
+    assert [category.name for category in categories.current(corpus_cache)] == ["boats"]
+    for user, informed in (("archive", True), ("stranger", visibility == "public")):
+        found = suggestion_service.rank(
+            corpus_cache, SuggestionRequest(user_id=user, method="classifiers"), visual
+        )
+        assert {entry.tag for entry in found} == (
+            set(BOATS) if user == "archive" else {*["boats"] * informed}
+        )
+        assert list(categories.of_upload(corpus_cache, visual, user)) == ["boats"] * informed

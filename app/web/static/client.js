@@ -38,7 +38,8 @@ function exchange(method, url, credential, { body, signal, onProgress }) {
     request.onloadend = () => signal?.removeEventListener("abort", abort);
     signal?.addEventListener("abort", abort);
     if (onProgress) request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    if (body && !(body instanceof FormData)) {
+    if (body instanceof Blob) request.timeout = 0;
+    else if (body && !(body instanceof FormData)) {
       request.setRequestHeader("Content-Type", "application/json");
       body = JSON.stringify(body);
     }

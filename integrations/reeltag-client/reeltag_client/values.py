@@ -51,6 +51,7 @@ class SuggestedTag(_Reply):
     reasons: Sequence[str]
     keyframe: int | None
     excerpt: str | None = None
+    uri: str | None = None
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,6 @@ export const CARDS = [
   import("./language-model.js"),
   import("./models.js"),
   import("./blocklist.js"),
-  import("./closed-list.js"),
+  import("./vocabulary.js"),
   import("./categories.js"),
 ];

@@ -9,8 +9,8 @@ const without = (tags, others) => {
   return tags.filter((tag) => !excluded.has(tag));
 };
 
-/** `split` gives the tags of the field's text. Only changes are sent, so nobody else's entries are erased. */
-export function listCard(admin, { name, title, about, placeholder, split }) {
+/** `split` gives the tags of the field's text. Only changes are sent, so nobody else's entries are erased. `more` follows the field. */
+export function listCard(admin, { name, title, about, placeholder, split, more = [] }) {
   const address = path`admin/lists/${name}`;
   const text = html("textarea", { rows: 5, dir: "auto", "aria-label": title, placeholder });
   const [state, problem] = [html("p", { class: "note", role: "status" }), alert()];
@@ -44,7 +44,7 @@ export function listCard(admin, { name, title, about, placeholder, split }) {
   addEventListener("beforeunload", (event) => isEdited() && event.preventDefault());
   const row = html("div", { class: "row" }, html("button", {}, "Save"), state);
   return {
-    node: section(title, { about, half: true }, html("form", { class: "stack", onsubmit }, text, row), problem),
+    node: section(title, { about, half: true }, html("form", { class: "stack", onsubmit }, text, row), problem, ...more),
     async refresh() {
       const before = stored;
       const { tags } = await admin.call("GET", address);
