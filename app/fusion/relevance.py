@@ -4,28 +4,23 @@ The thresholds were tuned on the tuning file of first-uploads, on the ranker's m
 on the ends of the train files.
 """
 
-from collections.abc import Mapping
-from itertools import compress
-
 import numpy as np
 
 from app.corpus.view import COMMON
 from app.fusion.candidates import Candidates
+from app.fusion.overlaps import stray_pieces
 from app.fusion.trees import Features
 from app.runtime.arrays import Floats, Mask
 from app.signals.form_text import analysis
 from app.signals.query import Query
 from app.signals.registry import KINDS, SignalKind
 from app.signals.text import body_phrases, title_phrases
-from app.tagger.analysis import Marked
 
 _LEAST = 0.02
-_LIKELY, _LIKELY_WITH_HISTORY = 0.25, 0.08
+_LIKELY, _LIKELY_WITH_HISTORY = 0.18, 0.08
 """The chance that is reason enough to show a phrase of the text, on a first upload and on a later one."""
 _CAREFUL = 0.12
 """The tagger's chance from which a phrase looks like a tag."""
-_OUTDONE = 3
-"""A phrase gives way to one that overlaps it and looks so many times more like a tag."""
 _KEY_PHRASE = 0.08
 _TOPIC, _SUBJECT = 0.12, 0.08
 _NARROWER_TOPIC = 0.4
@@ -41,26 +36,16 @@ _CLOSE_IN_MEANING = 0.35
 _MOST_COMPARED = 8
 
 
-def _outdone(marks: Mapping[str, Marked]) -> set[str]:
-    """Such as `sewing machine review` and `mini sewing`, beside `sewing machine`."""
-    read = {tag: mark for tag, mark in marks.items() if mark.is_read}
-    rows = [(mark.phrase.start, mark.phrase.end, mark.careful) for mark in read.values()]
-    starts, ends, careful = np.array(rows).reshape(-1, 3).T
-    overlaps = (starts[:, None] < ends) & (ends[:, None] > starts)
-    rivals = (overlaps * careful).max(axis=1, initial=0)
-    return set(compress(read, (rivals > _OUTDONE * careful) & (rivals >= _CAREFUL)))
-
-
 def _written(query: Query, tags: list[str]) -> tuple[Floats, Mask]:
     """How much each candidate looks like a tag where the text has it, and whether it is a stray piece."""
     looks = dict.fromkeys(tags, 0.0)
     is_whole: dict[str, bool] = {}
     for marks, is_title in ((title_phrases(query), True), (body_phrases(query), False)):
-        outdone = _outdone(marks)
+        pieces = stray_pieces(marks)
         for tag in marks.keys() & looks.keys():
             mark = marks[tag]
             looks[tag] = max(looks[tag], mark.careful * (is_title or mark.is_read or mark.phrase.is_hashtag))
-            is_whole[tag] = is_whole.get(tag, False) or tag not in outdone
+            is_whole[tag] = is_whole.get(tag, False) or tag not in pieces
     return np.array(list(looks.values())), np.array([not is_whole.get(tag, True) for tag in tags])
 
 
@@ -113,9 +98,10 @@ def worth_showing(query: Query, found: Candidates, columns: Features, chances: F
     looks_like_tag, is_piece = _written(query, found.tags)
     has_subject = max(looks_like_tag.max(), score("passages").max()) >= _CAREFUL
 
-    worth = is_written & ((looks_like_tag >= _CAREFUL) | is_likely) & ~(is_piece & ~is_common & is_first)
+    worth = is_written & ((looks_like_tag >= _CAREFUL) | is_likely)
     worth |= _fitting_topics(found.tags, score("topics")) | (score("passages") >= _KEY_PHRASE)
     worth |= _seen_terms(query, found.tags, score("vocabulary"), has_subject)
+    worth &= ~(is_piece & ~is_common & is_first)
 
     is_others = (columns["uploaders"] > 0) & (
         is_seen | supported(SignalKind.LIKENESS) | (is_written & is_common)
