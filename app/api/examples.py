@@ -35,9 +35,9 @@ SUGGESTION = {
         {
             "tag": "sourdough",
             "score": 0.62,
-            "reasons": ["in the picture, seen at 0:42"],
+            "reasons": ["in the picture, seen at 0:42", "said at 0:40"],
             "keyframe": 3,
-            "excerpt": None,
+            "excerpt": "feed the sourdough",
         }
     ],
     "categories": [{"name": "baking", "score": 0.84}],
