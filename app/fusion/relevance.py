@@ -109,6 +109,7 @@ def worth_showing(query: Query, found: Candidates, columns: Features, chances: F
     is_alike = (columns["site_likeness"] >= _SIMILAR_TEXT) & (score("similar-text") > 0)
     worth |= is_others & is_likely & (is_alike | is_seen | (not is_first))
     worth |= is_others & (chances >= _BY_ANALOGY) & ((is_seen & (not has_subject)) | (score("chosen") > 0))
+    worth |= score("classifiers.passed") > 1  # evidence counts from 1
     worth |= (score("subjects") >= _SUBJECT) | ((score("learned") > 0) & (chances >= _OF_OTHERS))
     if query.text.own_terms.closed:  # a term is no stray phrase, so any tie to the upload will do
         worth |= (is_written | is_others) & (chances >= _OF_OTHERS)

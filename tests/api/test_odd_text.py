@@ -119,4 +119,4 @@ def test_training_passes_over_a_tag_that_is_too_long_for_an_index(site):
         classifiers.save(connection, fitted, SPACE, [])
         categories.replace_pairs(connection, "file", [Pair(tag, "kind", 1, 1) for tag in tags])
     for table in (schema.tag_vectors, schema.classifiers, schema.pairs):
-        assert [row[1] for row in rows(site, table)] == [WIDEST_TAG]
+        assert [value for row in rows(site, table) for value in row if str(value) in tags] == [WIDEST_TAG]

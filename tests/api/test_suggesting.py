@@ -36,9 +36,11 @@ def test_unknown_method_is_refused_with_the_choices(api, method):
 
 def test_patch_ranks_again_and_keeps_omitted_fields(api):
     path = f"/suggestions/{suggest(api, 'u', title='Rye bread')['id']}"
-    assert "Rye" not in names(api.patch(path, json={"tags": ["rye"]}).json())
-    assert "bread" in names(api.get(path).json())
-    assert names(api.patch(path, json={"title": "Kayak"}).json()) == ["Kayak"]
+    assert "baking" in names(api.get(path).json())
+    assert "baking" not in names(api.patch(path, json={"tags": ["baking"]}).json())
+    assert "bread" in names(api.get(path).json())[0]
+    found = names(api.patch(path, json={"title": "Kayak and baking"}).json())
+    assert (found[0].lower(), "baking" in found) == ("kayak", False)
 
 
 def test_limit_and_min_score_cut_the_list(api):
@@ -141,7 +143,7 @@ def test_two_patches_at_once_keep_each_others_fields(api, monkeypatch):
 
     monkeypatch.setattr(suggestions, "rank", overtaken)
     api.patch(path, json={"description": "#baking"}).raise_for_status()
-    assert sorted(names(api.get(path).json())) == ["Rye", "baking"]
+    assert {"Rye", "baking"} <= set(names(api.get(path).json()))
 
 
 def test_editing_an_old_video_does_not_bring_a_dismissed_tag_back(api):

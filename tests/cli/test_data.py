@@ -94,8 +94,10 @@ def test_empty_cell_keeps_stored_tags(run, site, tmp_path):
     (table := tmp_path / "videos.csv").write_text("id,user_id,tags\nv,u,\n")
     assert run("import", table).stdout == "Imported: 1 created.\n"
     assert json.loads(run("export").stdout)["tags"] == []
-    table.write_text("id,user_id,tags\nv,u,rye\nv,u,\n")
-    assert run("import", table).stdout == "Imported: 1 updated, 1 unchanged.\n"
+    for cell, outcome in (("rye", "updated"), ("", "unchanged")):
+        table.write_text(f"id,user_id,tags\nv,u,{cell}\n")
+        assert run("import", table).stdout == f"Imported: 1 {outcome}.\n"
+    assert json.loads(run("export").stdout)["tags"] == ["rye"]
 
 
 def test_exported_lines_import_as_unchanged(run, site, tmp_path):

@@ -12,7 +12,7 @@ def test_log_odds_are_lightgbms_even_on_a_threshold(least_in_leaf):
     table = np.random.default_rng(0).normal(size=(600, 3)).astype(np.float32)
     data = lightgbm.Dataset(table, table[:, 0] * table[:, 2] > 0.1, feature_name=["a", "b", "c"])
     booster = lightgbm.train(
-        {"objective": "binary", "min_data_in_leaf": least_in_leaf, "verbose": -1}, data, 20
+        {"objective": "binary", "min_data_in_leaf": least_in_leaf, "verbose": -1, "num_threads": 1}, data, 20
     )
     text = booster.model_to_string()
     lines = (line.removeprefix("threshold=") for line in text.splitlines() if line.startswith("threshold="))
