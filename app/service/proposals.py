@@ -81,7 +81,7 @@ def _propose(
         text = fold(f"{video.title or ''} {video.description or ''}")
         borrowed = {tag for tag in known if not (tag in text and PhraseList([tag]).is_in(text))}
         yield Proposal(
-            video, [ProposedTag(tag, round(score, 6), fold(tag) in borrowed) for tag, score, _ in ranked]
+            video, [ProposedTag(tag, round(score, 6), fold(tag) in borrowed) for tag, score, *_ in ranked]
         )
 
 

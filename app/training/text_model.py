@@ -17,7 +17,6 @@ from app.training.dataset import Dataset, Upload
 
 _LEAST_VIDEOS = 40
 _TRIAL_VIDEOS, _TRIED = 1_000, 150
-_LEAST_GAIN = 1.1
 _TOP = 5
 
 
@@ -59,7 +58,7 @@ def with_text_model(dataset: Dataset, progress: Progress) -> Dataset:
         return dataset
     tried = uploads[-min(_TRIED, len(uploads) // 2) :]
     own, *simpler = np.sum([_hits(dataset, trial, upload) for upload in tried], axis=0)
-    if own <= _LEAST_GAIN * max(simpler):
+    if own <= max(simpler):
         return dataset
     progress("Fitting the text model")
     if model := TextModel.of([*_counted(dataset, uploads[:-_TRIAL_VIDEOS]), *newest]):

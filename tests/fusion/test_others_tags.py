@@ -35,7 +35,7 @@ def site(planted, accounts, videos_each=1):
 def offered(corpus, user="new", method="weighted-sum-personal", visual=None, **form):
     """By default, all of the ranker's candidates: also those that it would find not worth showing."""
     query = query_of(corpus, user, visual, **{"title": TITLE} | form)
-    return {tag: why for tag, _, why in shown(query, METHODS[method](query, Model()), Policy(100))}
+    return {tag: why for tag, _, why, _ in shown(query, METHODS[method](query, Model()), Policy(100))}
 
 
 @pytest.mark.parametrize("method", METHODS)

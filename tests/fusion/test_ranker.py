@@ -105,7 +105,9 @@ def test_archive_from_years_ago_ranks_like_a_live_site():
 
 def test_reasons_name_the_evidence():
     query = query_of(corpus_of(*[("me", "bread" if n < 7 else "cake") for n in range(10)]), "me", title="Rye")
-    reasons = {tag: [r.text for r in why] for tag, _, why in shown(query, ranker(query, Model()), Policy())}
+    reasons = {
+        tag: [r.text for r in why] for tag, _, why, _ in shown(query, ranker(query, Model()), Policy())
+    }
     assert reasons["Rye"] == ["in the title"]
     assert len(reasons["bread"]) == 1
     assert reasons["bread"][0].startswith("you used it on 7 of your")
