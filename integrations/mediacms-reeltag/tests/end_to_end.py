@@ -195,7 +195,9 @@ class Story:
         page.goto(f"{self.reeltag.url}/admin/review")
         page.fill("#key", ADMIN_KEY)
         page.keyboard.press("Enter")
-        page.click("#scan")
+        expect(page.locator("#empty")).to_be_visible()
+        with page.expect_response("**/catalogue/scan"):
+            page.click("#scan")
         soon(lambda: self.reeltag.client.get("/admin/catalogue", headers=ADMIN).json()["waiting"] == 50)
         expect(page.locator("#scan")).to_be_enabled()
         assert self.cms.media() == before, "nothing is applied unasked"
