@@ -14,6 +14,7 @@ from app.api import (
     categories,
     demo,
     health,
+    merges,
     metrics,
     pages,
     problems,
@@ -64,7 +65,7 @@ def create_app(site: Site) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.corpus_cache, app.state.keyring, app.state.pollers = corpus_cache, keyring, Pollers.of(site)
-    for module in (suggestions, videos, users, categories, admin, vocabulary, catalogue):
+    for module in (suggestions, videos, users, categories, admin, vocabulary, merges, catalogue):
         app.include_router(module.router, dependencies=[BEARER])
     app.include_router(metrics.router, dependencies=[BEARER])
     app.include_router(health.router)

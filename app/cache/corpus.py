@@ -18,7 +18,7 @@ from app.fusion.model import Model
 from app.fusion.policy import Policy
 from app.language.tags import distinct
 from app.runtime.batches import batches
-from app.storage import models, tag_lists, text_model, users, videos
+from app.storage import merges, models, tag_lists, text_model, users, videos
 from app.storage.changes import Change, Changed
 from app.vocabulary.own_terms import OwnTerms
 from app.vocabulary.phrase_list import PhraseList
@@ -39,10 +39,10 @@ class RankingData:
         if self.text_model:
             self.text_model.prepare()
 
-    def allowed_terms(self, prefix: str) -> Iterator[str]:
-        """The operator's terms that begin with a folded prefix, in their order."""
+    def allowed_terms(self, prefix: str, inner: bool) -> Iterator[str]:
+        """The operator's terms that `Prefixes.starting_with` finds, in their order."""
         terms, prefixes = self._terms
-        return map(terms.__getitem__, prefixes.starting_with(prefix))
+        return map(terms.__getitem__, prefixes.starting_with(prefix, inner))
 
     @cached_property
     def _terms(self) -> tuple[list[str], Prefixes]:
@@ -52,7 +52,7 @@ class RankingData:
 
 
 def load_corpus(connection: Connection) -> Corpus:
-    corpus = Corpus(videos.in_time_order(connection))
+    corpus = Corpus(videos.in_time_order(connection), merges.load(connection))
     corpus.subscriptions = users.subscriptions_of(connection)
     return corpus
 
@@ -70,6 +70,7 @@ class CorpusCache(Replica[RankingData]):
             Change.MODEL,
             Change.TAG_LISTS,
             Change.VOCABULARY,
+            Change.MERGES,
         ]
     )
 
@@ -90,7 +91,10 @@ class CorpusCache(Replica[RankingData]):
 
     def apply(self, connection: Connection, state: RankingData, changed: Changed) -> RankingData:
         corpus = state.corpus
-        for batch in batches(changed.get(Change.VIDEOS, set()) | changed.get(Change.IMPORTED, set()), 10_000):
+        if Change.MERGES in changed:
+            corpus.follow(merges.load(connection))
+        written = changed.get(Change.VIDEOS, set()) | changed.get(Change.IMPORTED, set())
+        for batch in batches(written | corpus.outdated, 10_000):
             stored = list(videos.in_time_order(connection, batch))
             corpus.remove(batch)
             corpus.put(stored)
@@ -104,13 +108,14 @@ class CorpusCache(Replica[RankingData]):
             state = replace(state, text_model=text_model.load(connection) if state.model.reads_text else None)
         if Change.VOCABULARY in changed:
             state = replace(state, own_terms=load_own_terms(connection, self.site.settings))
-        if Change.TAG_LISTS in changed or Change.VOCABULARY in changed:
+        if changed.keys() & {Change.TAG_LISTS, Change.VOCABULARY, Change.MERGES}:
             state = replace(state, policy=self._policy(connection, state.own_terms))
         return state
 
     def _policy(self, connection: Connection, own_terms: OwnTerms) -> Policy:
+        blocked = distinct(tag_lists.blocked(connection))
         return Policy(
-            blocked=PhraseList(distinct(tag_lists.blocked(connection))),
+            blocked=PhraseList({*blocked, *map(merges.of_tags(connection, blocked).preferred, blocked)}),
             terms={key: term.tag for key, term in own_terms.thesaurus.terms.items()},
             closed=own_terms.closed,
             platform=self.site.settings.platform,

@@ -11,9 +11,11 @@ import numpy as np
 from app.corpus.columns import Column, Ragged
 from app.corpus.ids import IdSums, is_in
 from app.corpus.lexicon import Lexicon
+from app.corpus.merges import Merges
 from app.corpus.postings import CountedPostings, Postings, keys_of, parts_of
 from app.corpus.terms import terms_of
 from app.corpus.video import Audience, Video
+from app.language.tags import fold
 from app.language.text import hashes
 from app.runtime.arrays import Ints
 from app.runtime.batches import batches
@@ -25,10 +27,16 @@ class Corpus:
     """Rows are only appended: an edit retires a row and adds another. Not thread-safe.
 
     Private videos have rows, but are in no postings, so no statistic of the site holds them.
+    A row has the preferred tag in place of a merged one.
     """
 
-    def __init__(self, videos: Iterable[Video] = ()) -> None:
+    def __init__(self, videos: Iterable[Video] = (), merges: Merges | None = None) -> None:
         self.lexicon = Lexicon()
+        self.lexicon.merges = merges or Merges()
+        self.merged_rows: dict[str, array[int]] = {}
+        """For each merged tag, the rows that were given it. Retired ones are among them."""
+        self.outdated: set[str] = set()
+        """The ids of the videos that must be `put` again."""
         self.row_of: dict[str, int] = {}
         self.subscriptions: dict[str, Sequence[str]] = {}
         self.subscribed_at: dict[tuple[str, str], float] = {}
@@ -79,11 +87,30 @@ class Corpus:
     def remove(self, video_ids: Iterable[str]) -> None:
         rows = [self.row_of.pop(video_id) for video_id in video_ids if video_id in self.row_of]
         for row in rows:
+            self.outdated.discard(self.ids[row])
             for listed in self._lists_of(row):
                 del listed[bisect_left(listed, self._order(row), key=self._order)]
         if rows:
             self._post(np.array(rows), appear=False)
             self.audiences.values[rows] = Audience.NOBODY
+
+    def follow(self, merges: Merges) -> None:
+        """Change the merges. The videos that this concerns become `outdated`."""
+        changed = self.lexicon.merges.differences(merges)
+        newly = self.lexicon.ids(tag for tag in changed if tag not in self.lexicon.merges)
+        private = np.flatnonzero(self.audiences.values == Audience.OWNER)
+        at, spellings = self.spellings.take(private)
+        rows = np.concatenate(
+            [
+                self.by_tag.rows(newly)[1],
+                private[at[is_in(self.lexicon.tags_of(spellings), newly)]],
+                *(self.merged_rows.pop(tag, array("i")) for tag in changed),
+            ]
+        )
+        self.lexicon.merges = merges
+        self.derived.clear()
+        present = rows[self.audiences.values[rows] != Audience.NOBODY]
+        self.outdated.update(map(self.ids.__getitem__, present.tolist()))
 
     def newest_tagged(self, most: int) -> list[str]:
         """The ids of the last videos to arrive with tags, private ones too, in order."""
@@ -96,11 +123,18 @@ class Corpus:
     # Rows
 
     def _append(self, videos: Sequence[Video]) -> Ints:
-        first, lengths = len(self.ids), [len(video.tags) for video in videos]
+        first, merges = len(self.ids), self.lexicon.merges
+        merged = [[tag for tag in map(fold, v.tags) if tag in merges] for v in videos] if merges else []
+        for row, tags in enumerate(merged, first):
+            for tag in tags:
+                self.merged_rows.setdefault(tag, array("i")).append(row)
+        if merges:
+            videos = [merges.applied_to(v) if tags else v for v, tags in zip(videos, merged, strict=True)]
+        lengths = [len(video.tags) for video in videos]
         spellings = self.lexicon.add(tag for video in videos for tag in video.tags)
         self.spellings.extend(spellings, lengths)
         tagged = np.arange(len(videos)).repeat(lengths)
-        at, terms = terms_of(videos, tagged, self.lexicon.tags_of(spellings), self.lexicon)
+        at, terms = terms_of(videos, tagged, self.lexicon.tags_of(spellings), merged, self.lexicon)
         self.terms.extend(terms, np.bincount(at, minlength=len(videos)))
 
         self.ids += [video.id for video in videos]

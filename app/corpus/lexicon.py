@@ -7,6 +7,7 @@ from itertools import repeat
 import numpy as np
 
 from app.corpus.columns import Column, Ragged
+from app.corpus.merges import Merges
 from app.corpus.prefixes import Prefixes
 from app.language.tags import fold
 from app.language.text import hashes, word_hashes
@@ -21,6 +22,7 @@ class Lexicon:
 
     def __init__(self) -> None:
         self.texts = [""]
+        self.merges = Merges()
         self.prefixes = Prefixes(self.texts)
         self._ids = {"": UNKNOWN}
         self._tag_of = array("I", [UNKNOWN])
@@ -66,7 +68,9 @@ class Lexicon:
         self.prefixes.add(tags)
 
     def ids(self, tags: Iterable[str]) -> Ints:
-        return np.fromiter(map(self._ids.get, tags, repeat(UNKNOWN)), np.int64)
+        """A merged tag has that of its preferred tag."""
+        preferred = map(self.merges.preferred, tags) if self.merges else tags
+        return np.fromiter(map(self._ids.get, preferred, repeat(UNKNOWN)), np.int64)
 
     def names(self, ids: Ints) -> list[str]:
         return list(map(self.texts.__getitem__, ids.tolist()))

@@ -8,7 +8,7 @@ import numpy as np
 
 from app.corpus.corpus import Corpus
 
-FORMAT = 1
+FORMAT = 2
 """Raise this when a corpus's attributes change, or how its tags are folded or its text is split."""
 _LEAST_MAPPED = 50 << 20  # bytes; a smaller array is loaded, so that no request waits for the disk
 _PICKLE = "corpus.pickle"

@@ -36,12 +36,17 @@ def description_words(description: str) -> list[str]:
     return list(dict.fromkeys(words(fold(description[:DESCRIPTION_CHARACTERS]))))
 
 
-def terms_of(videos: Sequence[Video], at: Ints, tags: Ints, lexicon: Lexicon) -> tuple[Ints, Ints]:
-    """The distinct terms of each video, beside its position. `at` is the position of each tag's video."""
+def terms_of(
+    videos: Sequence[Video], at: Ints, tags: Ints, merged: Sequence[Sequence[str]], lexicon: Lexicon
+) -> tuple[Ints, Ints]:
+    """The distinct terms of each video, beside its position.
+
+    `at` is the position of each tag's video. `merged` has each video's tags that others stand for.
+    """
     phrases = term_keys(
         *hashes_by_group([list(ngrams(words(fold(v.title)), LONGEST_PHRASE)) for v in videos])
     )
-    whole_tags = term_keys(at, lexicon.hashes(tags))
+    whole_tags = np.concatenate([term_keys(at, lexicon.hashes(tags)), term_keys(*hashes_by_group(merged))])
     of_tag, tag_words = lexicon.words(tags)
     tag_words = term_keys(at[of_tag], tag_words)
     fields = {

@@ -55,6 +55,7 @@ class View:
             raise ValueError("only a corpus that was loaded in time order can be seen as it once was")
         self.viewer = viewer
         self.lexicon = corpus.lexicon
+        self.merges = corpus.lexicon.merges
         self._corpus = corpus
         self._audiences = corpus.audiences.values
         self._owners = corpus.owners.values
@@ -245,9 +246,18 @@ class View:
         again = self._shared(rows) & (self._owners[rows] == self._owners[self._without])
         return np.delete(self._left_out_tags, at[again])
 
-    def popular(self, most: int, prefix: str = "", by_uploaders: bool = False) -> tuple[Ints, Floats]:
-        """The site's most used tags that begin with a folded prefix, with their videos or uploaders."""
-        matching = self.lexicon.prefixes.starting_with(prefix) if prefix else np.arange(len(self.lexicon))
+    def knows_merged(self, tag: str) -> bool:
+        """Whether a merged tag would be `visible` if it were one of its own."""
+        rows = np.array(self._corpus.merged_rows.get(tag, ()), np.int64)
+        rows = rows[self._audiences[rows] != Audience.NOBODY]
+        uploaders = distinct_ids(self.owners(rows[self._shared(rows)]))
+        return bool(self.is_known(rows).any()) or len(uploaders) >= COMMON
+
+    def popular(
+        self, most: int, among: Ints | None = None, by_uploaders: bool = False
+    ) -> tuple[Ints, Floats]:
+        """The site's most used tags, with their videos or uploaders."""
+        matching = np.arange(len(self.lexicon)) if among is None else among
         postings = self._corpus.first_uses if by_uploaders else self._corpus.by_tag
         totals = postings.count(matching)  # never below what any view counts
         shortlist = 2 * most
@@ -275,14 +285,18 @@ class View:
         return at[np.lexsort((self.lexicon.hashes(tags[at]), -scores[at]))[:most]]
 
     def spelled(self, tags: Sequence[str]) -> list[str | None]:
-        """The viewer's latest spelling of each folded tag, else that of most uploaders, else `None`."""
+        """The viewer's latest spelling of each folded tag, else that of most uploaders, else `None`.
+
+        A preferred tag is spelled as the operator wrote it.
+        """
         ids = self.lexicon.ids(tags)
         used = self.own_uses(ids) > 0
         spellings = np.concatenate([self._site_spellings(ids[~used]), self._own_spellings(ids[used])])
         chosen = dict(
             zip(self.lexicon.tags_of(spellings).tolist(), self.lexicon.names(spellings), strict=True)
         )
-        return [chosen.get(tag) for tag in ids.tolist()]
+        preferred = map(self.merges.spellings.get, map(self.merges.preferred, tags))
+        return [fixed or chosen.get(tag) for fixed, tag in zip(preferred, ids.tolist(), strict=True)]
 
     def _site_spellings(self, tags: Ints) -> Ints:
         """The most common last. A video that does not lend a tag does not lend its spelling either."""

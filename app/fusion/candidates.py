@@ -5,8 +5,8 @@ from itertools import repeat
 
 import numpy as np
 
+from app.fusion.merged import chosen_tags, with_preferred_tags
 from app.fusion.others_tags import may_offer
-from app.language.tags import fold
 from app.runtime.arrays import Floats, Ints
 from app.signals.query import Query, Scored, once
 from app.signals.reasons import Reason
@@ -39,8 +39,8 @@ class Candidates:
 
 @once
 def candidates(query: Query) -> Candidates:
-    outputs = [signal(query) for signal in _SIGNALS]
-    row_of = dict.fromkeys(map(fold, query.form.tags), -1)
+    outputs = [with_preferred_tags(query, signal(query)) for signal in _SIGNALS]
+    row_of = dict.fromkeys(chosen_tags(query), -1)
     chosen = len(row_of)
     for registered, output in zip(SIGNALS.values(), outputs, strict=True):
         for tag in output.tags[: registered.proposes + chosen]:

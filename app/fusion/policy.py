@@ -6,10 +6,11 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from app.fusion.distinctness import DistinctTags
+from app.fusion.merged import chosen_tags, with_preferred_tags
 from app.fusion.others_tags import may_reach
 from app.fusion.platforms import ACCEPTS
 from app.fusion.spelling import spelled
-from app.language.tags import LONGEST_TAG, fold
+from app.language.tags import LONGEST_TAG
 from app.records import Platform
 from app.signals.form_text import text_language, uploader_language
 from app.signals.query import Query, Scored
@@ -62,7 +63,7 @@ def _has_term(query: Query, tag: str, offered: set[str]) -> bool:
 
 def listed(query: Query, ranking: Scored, policy: Policy) -> Iterator[int]:
     """The positions in the ranking of the tags that may follow the chosen and the pinned ones."""
-    taken = {*map(fold, query.form.tags), *policy.pinned}
+    taken = {*chosen_tags(query), *policy.pinned}
     is_thinned = ranking.is_thinned and not policy.closed
     distinct = DistinctTags(query, taken, ranking.told_apart) if is_thinned else None
     offered = {tag for tag in ranking.tags if tag in policy.terms} if policy.terms else set()
@@ -77,7 +78,7 @@ def listed(query: Query, ranking: Scored, policy: Policy) -> Iterator[int]:
 
 def shown(query: Query, ranking: Scored, policy: Policy) -> list[Suggested]:
     """Pinned tags first, then the ranking, less what is chosen already or not allowed."""
-    chosen = set(map(fold, query.form.tags))
+    chosen, ranking = set(chosen_tags(query)), with_preferred_tags(query, ranking)
     pinned = [(tag, 1.0, -1) for tag in policy.pinned if tag not in chosen and policy.allows(tag)]
     ranked = ((ranking.tags[at], float(ranking.scores[at]), at) for at in listed(query, ranking, policy))
     allowed = chain(pinned, ranked)

@@ -42,10 +42,11 @@ def _written(query: Query, tags: list[str]) -> tuple[Floats, Mask]:
     is_whole: dict[str, bool] = {}
     for marks, is_title in ((title_phrases(query), True), (body_phrases(query), False)):
         pieces = stray_pieces(marks)
-        for tag in marks.keys() & looks.keys():
-            mark = marks[tag]
+        for written, mark in marks.items():
+            if (tag := query.view.merges.preferred(written)) not in looks:
+                continue
             looks[tag] = max(looks[tag], mark.careful * (is_title or mark.is_read or mark.phrase.is_hashtag))
-            is_whole[tag] = is_whole.get(tag, False) or tag not in pieces
+            is_whole[tag] = is_whole.get(tag, False) or written not in pieces
     return np.array(list(looks.values())), np.array([not is_whole.get(tag, True) for tag in tags])
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from app.fusion.merged import by_preferred_tag
 from app.language.forms import frequency
 from app.language.segmenting import sentences
 from app.language.tags import fold
@@ -35,11 +36,13 @@ def of_text(query: Query, tags: Sequence[str]) -> dict[str, Floats]:
                 for tag in tags
             ]
         )
-        for found in (title_phrases(query), body_phrases(query))
+        for found in (by_preferred_tag(query, phrases(query)) for phrases in (title_phrases, body_phrases))
     ]
     taken, careful = np.maximum(*marks).astype(float).T
     labels = starter_terms().folded_labels(term_language(query))
-    mentioned = {fold(mention.phrase.spelling) for mention, _ in text.for_topics.mentions}
+    mentioned = {
+        query.view.merges.preferred(fold(one.phrase.spelling)) for one, _ in text.for_topics.mentions
+    }
     columns = dict(zip(_OF_WORDS, np.array([_of_words(tag, language) for tag in tags], float).T, strict=True))
     return columns | {
         "taken": taken,

@@ -76,7 +76,7 @@ def _scores_of_newest(corpus_cache: CorpusCache, user_id: str) -> Floats:
             view = View(cached.corpus, user_id, without=video.id)
             visual = suggestion.visual if suggestion else VisualMatches()
             found = candidates(Query(view, video.form(), visual, extracted, text))
-            chosen = set(map(fold, video.tags))
+            chosen = set(map(fold, view.merges.applied(video.tags)))
             total += found.scores[[at for at, tag in enumerate(found.tags) if tag in chosen]].sum(axis=0)
     return total
 

@@ -88,7 +88,8 @@ def of_site(site: Site, progress: Progress, plan: Plan = _EVERYTHING) -> Evaluat
 def _without_stop_words(site: Site, dataset: Dataset, plan: Plan) -> Dataset:
     with site.database.read() as connection:
         corpus = Corpus(
-            video._replace(tags=plan.kept_tags(video.tags)) for video in videos.in_time_order(connection)
+            (video._replace(tags=plan.kept_tags(video.tags)) for video in videos.in_time_order(connection)),
+            dataset.corpus.lexicon.merges,
         )
     corpus.subscriptions, corpus.subscribed_at = dataset.corpus.subscriptions, dataset.corpus.subscribed_at
     cleaning = Plan(stop_words=True)

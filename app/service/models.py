@@ -41,7 +41,8 @@ def uploads_of(connection: Connection, dataset: Dataset, video_ids: Sequence[str
         vectors = results.get(KeyframeVectors, dataset.matcher.space.name) if dataset.matcher else None
         seconds = (asset and asset.seconds) or ()
         captions = video.captions or ""
-        uploads.append(Upload(video.as_video(), seconds, vectors, results.get(Sound), results, captions))
+        merged = dataset.corpus.lexicon.merges.applied_to(video.as_video())
+        uploads.append(Upload(merged, seconds, vectors, results.get(Sound), results, captions))
     return uploads
 
 

@@ -59,7 +59,7 @@ def rank(
     """Against the corpus as it stands now, so that what was deleted or hidden since is in no reply."""
     _check_method(request.method)
     with corpus_cache.site.database.read() as connection:
-        dismissed, pinned = users.preferences_of(connection, request.user_id)
+        preferences = users.preferences_of(connection, request.user_id)
     form, text = request.form(), text_setup(corpus_cache.site.settings)
     with corpus_cache.site.meter.timing("text"):
         analyse_ahead(form, results, text)
@@ -68,6 +68,7 @@ def rank(
         query = Query(
             View(cached.corpus, request.user_id, without=request.video_id), form, visual, results, text
         )
+        dismissed, pinned = preferences.merged(query.view.merges)
         policy = replace(
             cached.policy,
             limit=request.limit,

@@ -62,10 +62,11 @@ def spelled(view: View, tags: Sequence[str]) -> list[str]:
 
 def profile(corpus_cache: CorpusCache, user_id: str) -> Profile:
     with corpus_cache.site.database.read() as connection:
-        dismissed, pinned = users.preferences_of(connection, user_id)
+        preferences = users.preferences_of(connection, user_id)
         acceptance = users.acceptance(connection, user_id)
     with corpus_cache.current() as cached:
         view = View(cached.corpus, user_id)
+        dismissed, pinned = preferences.merged(view.merges)
         query = Query(view)
         tags, uses, _ = view.own_tags
         best = view.own_tags.best(20)
@@ -93,6 +94,7 @@ def prefer(site: Site, user_id: str, kind: Preference, tag: str) -> None:
     if not fold(tag):
         raise InvalidInput("The tag is empty. Send more than spaces and `#`.")
     with site.database.write() as connection:
+        users.unprefer(connection, user_id, "pinned" if kind == "dismissed" else "dismissed", [fold(tag)])
         users.prefer(connection, user_id, kind, distinct([tag]))
         if len(getattr(users.preferences_of(connection, user_id), kind)) > MOST_PREFERENCES[kind]:
             raise TooLarge(f"A user can have {MOST_PREFERENCES[kind]:,} {kind} tags. Remove one first.")
@@ -130,6 +132,7 @@ def export(corpus_cache: CorpusCache, user_id: str) -> dict[str, Any]:
     with corpus_cache.site.database.read() as connection:
         stored = list(videos.page(connection, user_id, "", None))
         asked = suggestions.of_user(connection, user_id)
+        dismissed, pinned = users.preferences_of(connection, user_id)
         held = assets.find(
             connection, [*(video.asset_id for video in stored), *(one["asset_id"] for one in asked)]
         )
@@ -150,8 +153,8 @@ def export(corpus_cache: CorpusCache, user_id: str) -> dict[str, Any]:
                 for v in stored
             ],
             "subscriptions": known.subscriptions,
-            "dismissed": known.dismissed,
-            "pinned": known.pinned,
+            "dismissed": list(dismissed.values()),
+            "pinned": list(pinned.values()),
             "weights": known.weights,
             "feedback": users.feedback_of(connection, user_id),
             "suggestions": [extracted(one.pop("asset_id"), suggestion=one["id"]) | one for one in asked],

@@ -11,7 +11,7 @@ from app.language.tags import fold
 from app.records import VideoRecord
 from app.service import uploads
 from app.service.uploads import Media
-from app.storage import assets, extractions, jobs, suggestions, users, videos, writing
+from app.storage import assets, extractions, jobs, merges, suggestions, users, videos, writing
 from app.storage.jobs import Queue
 from app.storage.merging import WriteStatus
 from app.storage.site import Site, new_id
@@ -64,8 +64,10 @@ def _record_feedback(
     connection: Connection, video: StoredVideo, suggestion: StoredSuggestion, used: Sequence[str]
 ) -> None:
     """One list counts: not what passed by during typing, nor what only filled a taken tag's place."""
-    taken = [tag for tag in suggestion.shown if tag in used]
-    left = [tag for tag in suggestion.last_list if tag not in used]
+    preferred = merges.of_tags(connection, [*used, *suggestion.shown]).preferred
+    kept = set(map(preferred, used))
+    taken = [tag for tag in suggestion.shown if preferred(tag) in kept]
+    left = [tag for tag in suggestion.last_list if preferred(tag) not in kept]
     if counted := taken + left[: max(suggestion.request.limit - len(taken), 0)]:
         users.record_feedback(connection, video.id, video.user_id, counted, taken)
 

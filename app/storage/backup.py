@@ -45,7 +45,14 @@ _PASSING = (
     schema.term_vectors,
     schema.language_model_calls,
 )
-_WRITTEN_BY_USERS = (schema.videos, schema.subscriptions, schema.preferences, schema.tag_lists, schema.pairs)
+_WRITTEN_BY_USERS = (
+    schema.videos,
+    schema.subscriptions,
+    schema.preferences,
+    schema.tag_lists,
+    schema.tag_merges,
+    schema.pairs,
+)
 _UNREAD = "The backup was made before this upload had been read. Send it again."
 Row = dict[str, Any]
 Rows = Callable[[Table], Iterator[Row]]

@@ -24,6 +24,7 @@ class Change(StrEnum):
     MODEL = "model"
     TAG_LISTS = "tag lists"
     VOCABULARY = "vocabulary"
+    MERGES = "merges"
     SPACE = "space"
     TAG_VECTORS = "tag vectors"
     CLASSIFIERS = "classifiers"

@@ -15,7 +15,7 @@ from app.extractors.descriptor import Descriptor
 from app.extractors.keyframe_vectors import KeyframeVectors
 from app.extractors.sound import Sound
 from app.runtime.batches import batches
-from app.storage import changes
+from app.storage import changes, merges
 from app.storage.changes import Change
 from app.storage.database import in_list, upsert
 from app.storage.extractions import made_by
@@ -57,7 +57,9 @@ def examples(connection: Connection, space: Space | None, descriptors: bool, mos
     """The newest videos with media that are not private, oldest first."""
     query = _with_features(space, descriptors).where(NOT_PRIVATE)
     query = query.order_by(videos.c.published_at.desc(), videos.c.id.desc()).limit(most)
-    return [_example(row) for row in connection.execute(query.execution_options(yield_per=500))][::-1]
+    made = merges.load(connection)
+    found = map(_example, connection.execute(query.execution_options(yield_per=500)))
+    return [one._replace(video=made.applied_to(one.video)) for one in found][::-1]
 
 
 def public_examples(connection: Connection, space: Space | None, descriptors: bool) -> Iterator[Example]:

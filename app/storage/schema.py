@@ -19,7 +19,7 @@ from sqlalchemy import (
     false,
 )
 
-VERSION = "0012"
+VERSION = "0013"
 """The newest migration."""
 
 metadata = MetaData()
@@ -215,6 +215,15 @@ word_counts = Table(  # what the text model reads of each video
     metadata,
     _part_of("video_id", "videos.id"),
     _required("data", LargeBinary),
+)
+
+tag_merges = Table(
+    "tag_merges",
+    metadata,
+    Column("digest", _Key, primary_key=True),  # of the folded tag
+    _required("tag", Text),
+    _required("merged_into", Text),
+    _required("at", Double),
 )
 
 models = Table(

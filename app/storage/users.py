@@ -2,13 +2,14 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 
+from app.corpus.merges import Merges
 from app.records import Subscription
-from app.storage import changes, erasures
+from app.storage import changes, erasures, merges
 from app.storage.changes import Change
 from app.storage.database import in_list, upsert
 from app.storage.keys import digest
@@ -22,6 +23,12 @@ class Preferences(NamedTuple):
 
     dismissed: dict[str, str]
     pinned: dict[str, str]
+
+    def merged(self, made: Merges) -> "Preferences":
+        """Where a merge joins a pinned tag and a dismissed one, it is pinned."""
+        pinned = made.keyed(self.pinned)
+        dismissed = made.keyed(self.dismissed).items()
+        return Preferences({tag: spelling for tag, spelling in dismissed if tag not in pinned}, pinned)
 
 
 class Shown(NamedTuple):
@@ -111,9 +118,14 @@ def prefer(connection: Connection, user_id: str, kind: Preference, tags: Mapping
     upsert(connection, preferences, rows)
 
 
-def unprefer(connection: Connection, user_id: str, kind: Preference, tags: Iterable[str]) -> None:
-    theirs = preferences.c.user_id == user_id, preferences.c.kind == kind, preferences.c.tag.in_(list(tags))
-    connection.execute(delete(preferences).where(*theirs))
+def unprefer(connection: Connection, user_id: str, kind: Preference, tags: Collection[str]) -> None:
+    """Also the tags that are merged with these folded ones."""
+    if stored := getattr(preferences_of(connection, user_id), kind):
+        preferred = merges.of_tags(connection, [*stored, *tags]).preferred
+        ended = set(map(preferred, tags))
+        digests = [digest(tag) for tag in stored if preferred(tag) in ended]
+        theirs = delete(preferences).filter_by(user_id=user_id)
+        connection.execute(theirs.where(in_list(connection, preferences.c.digest, digests)))
 
 
 def record_feedback(

@@ -6,7 +6,7 @@ import pytest
 from app.cache.corpus import CorpusCache
 from app.errors import Conflict, InvalidInput
 from app.records import SuggestionRequest
-from app.service import categories, exports, suggestions, tag_lists, users, videos
+from app.service import categories, exports, merges, suggestions, tag_lists, users, videos
 from app.storage import backup, jobs, schema
 from app.storage.site import open_site
 from tests.calls import quiet
@@ -23,7 +23,7 @@ CARRIED = [
     "feedback",
     "suggestions",
 ]
-CARRIED += ["preferences", "tag_lists", "erasures"]
+CARRIED += ["preferences", "tag_lists", "tag_merges", "erasures"]
 
 
 @pytest.fixture
@@ -41,6 +41,7 @@ def source(settings, tmp_path):
         users.subscribe(site, "u", ["other"])
         users.prefer(site, "u", "pinned", "Mine")
         tag_lists.add_and_remove(site, "blocklist", ["spoiler"], [])
+        merges.merge(CorpusCache(site), ["Mine"], "Ours")
         videos.erase(site, "gone")
         yield site
 

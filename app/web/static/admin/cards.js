@@ -27,5 +27,6 @@ export const CARDS = [
   import("./models.js"),
   import("./blocklist.js"),
   import("./vocabulary.js"),
+  import("./tidy.js"),
   import("./categories.js"),
 ];
