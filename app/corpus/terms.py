@@ -48,7 +48,8 @@ def terms_of(
     )
     whole_tags = np.concatenate([term_keys(at, lexicon.hashes(tags)), term_keys(*hashes_by_group(merged))])
     of_tag, tag_words = lexicon.words(tags)
-    tag_words = term_keys(at[of_tag], tag_words)
+    merged_words = hashes_by_group([words(" ".join(one)) for one in merged])
+    tag_words = np.concatenate([term_keys(at[of_tag], tag_words), term_keys(*merged_words)])
     fields = {
         Field.TITLE: phrases,
         Field.DESCRIPTION: term_keys(*hashes_by_group([description_words(v.description) for v in videos])),

@@ -1,11 +1,11 @@
 """Gives each tag that the operator has merged as its preferred tag."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import replace
 
 from app.language.tags import fold
 from app.signals.query import Query, Scored
-from app.tagger.analysis import Marked
+from app.signals.text import body_phrases, title_phrases
 
 
 def chosen_tags(query: Query) -> list[str]:
@@ -13,11 +13,13 @@ def chosen_tags(query: Query) -> list[str]:
     return [query.view.merges.preferred(fold(tag)) for tag in query.form.tags]
 
 
-def by_preferred_tag(query: Query, marks: Mapping[str, Marked]) -> Mapping[str, Marked]:
-    """Of the phrases that are merged into one tag, the likeliest."""
+def as_written(query: Query, tags: Sequence[str]) -> list[str]:
+    """Each tag, or the merged one that the form has in its place. That one is compared with the text."""
     if not (merges := query.view.merges):
-        return marks
-    return {merges.preferred(tag): marks[tag] for tag in sorted(marks, key=lambda tag: marks[tag].chance)}
+        return list(tags)
+    phrases = [*body_phrases(query).items(), *title_phrases(query).items()]
+    written = {merges.preferred(tag): tag for tag, _ in sorted(phrases, key=lambda one: one[1].chance)}
+    return [written.get(tag, tag) for tag in tags]
 
 
 def with_preferred_tags(query: Query, scored: Scored) -> Scored:

@@ -8,6 +8,7 @@ import numpy as np
 
 from app.corpus.view import COMMON
 from app.fusion.candidates import Candidates
+from app.fusion.merged import as_written
 from app.fusion.overlaps import stray_pieces
 from app.fusion.trees import Features
 from app.runtime.arrays import Floats, Mask
@@ -42,11 +43,10 @@ def _written(query: Query, tags: list[str]) -> tuple[Floats, Mask]:
     is_whole: dict[str, bool] = {}
     for marks, is_title in ((title_phrases(query), True), (body_phrases(query), False)):
         pieces = stray_pieces(marks)
-        for written, mark in marks.items():
-            if (tag := query.view.merges.preferred(written)) not in looks:
-                continue
+        for tag in marks.keys() & looks.keys():
+            mark = marks[tag]
             looks[tag] = max(looks[tag], mark.careful * (is_title or mark.is_read or mark.phrase.is_hashtag))
-            is_whole[tag] = is_whole.get(tag, False) or written not in pieces
+            is_whole[tag] = is_whole.get(tag, False) or tag not in pieces
     return np.array(list(looks.values())), np.array([not is_whole.get(tag, True) for tag in tags])
 
 
@@ -96,7 +96,7 @@ def worth_showing(query: Query, found: Candidates, columns: Features, chances: F
     is_own, is_written, is_seen = map(supported, (SignalKind.UPLOADER, SignalKind.TEXT, SignalKind.PICTURES))
     is_first, is_common = not len(query.view.own), columns["uploaders"] >= COMMON
     is_likely = chances >= (_LIKELY if is_first else _LIKELY_WITH_HISTORY)
-    looks_like_tag, is_piece = _written(query, found.tags)
+    looks_like_tag, is_piece = _written(query, as_written(query, found.tags))
     has_subject = max(looks_like_tag.max(), score("passages").max()) >= _CAREFUL
 
     worth = is_written & ((looks_like_tag >= _CAREFUL) | is_likely)

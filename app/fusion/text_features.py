@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from app.fusion.merged import by_preferred_tag
+from app.fusion.merged import as_written
 from app.language.forms import frequency
 from app.language.segmenting import sentences
 from app.language.tags import fold
@@ -28,7 +28,7 @@ def _of_words(tag: str, language: str) -> tuple[float, ...]:
 
 
 def of_text(query: Query, tags: Sequence[str]) -> dict[str, Floats]:
-    text, language = analysis(query), text_language(query)
+    text, language, tags = analysis(query), text_language(query), as_written(query, tags)
     marks = [
         np.array(
             [
@@ -36,13 +36,11 @@ def of_text(query: Query, tags: Sequence[str]) -> dict[str, Floats]:
                 for tag in tags
             ]
         )
-        for found in (by_preferred_tag(query, phrases(query)) for phrases in (title_phrases, body_phrases))
+        for found in (title_phrases(query), body_phrases(query))
     ]
     taken, careful = np.maximum(*marks).astype(float).T
     labels = starter_terms().folded_labels(term_language(query))
-    mentioned = {
-        query.view.merges.preferred(fold(one.phrase.spelling)) for one, _ in text.for_topics.mentions
-    }
+    mentioned = {fold(mention.phrase.spelling) for mention, _ in text.for_topics.mentions}
     columns = dict(zip(_OF_WORDS, np.array([_of_words(tag, language) for tag in tags], float).T, strict=True))
     return columns | {
         "taken": taken,

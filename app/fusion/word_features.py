@@ -1,12 +1,14 @@
 """Features of a candidate's words. They say much even of a tag that nobody has used."""
 
 from collections.abc import Sequence
+from operator import eq
 
 import numpy as np
 
 from app.corpus.ids import is_in, look_up, numbered, sum_by_id
-from app.corpus.lexicon import Lexicon
+from app.corpus.lexicon import UNKNOWN, Lexicon
 from app.corpus.terms import Field
+from app.fusion.merged import as_written
 from app.language.tags import fold
 from app.language.text import hashes, word_hashes
 from app.runtime.arrays import Floats, Ints
@@ -72,7 +74,8 @@ def of_words(
     query: Query, tags: Sequence[str], ids: Ints, support: Floats, seen: Floats
 ) -> dict[str, Floats]:
     """`support` is a first guess at each tag's chance, and `seen` is the pictures' part of it."""
-    view, words = query.view, Words(tags, ids, query.view.lexicon)
+    view, written = query.view, as_written(query, tags)
+    words = Words(written, np.where(list(map(eq, written, tags)), ids, UNKNOWN), view.lexicon)
     title = hashes(headline_words(query))
     titled = np.minimum(words.counts_in(title), 1)
     mentions = words.counts_in(hashes(body_words(query)))

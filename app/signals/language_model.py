@@ -12,4 +12,4 @@ def named_tags(query: Query) -> dict[str, str]:
     if not (answer := query.results.get(LanguageModel)):
         return {}
     view = query.view
-    return distinct(tags_of(answer, view.lexicon.names(view.own_tags.ids)))
+    return view.merges.keyed(distinct(tags_of(answer, view.lexicon.names(view.own_tags.ids))))
