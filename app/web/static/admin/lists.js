@@ -10,7 +10,7 @@ const without = (tags, others) => {
 };
 
 /** `split` gives the tags of the field's text. Only changes are sent, so nobody else's entries are erased. `more` follows the field. */
-export function listCard(admin, { name, title, about, placeholder, split, more = [] }) {
+export function listCard(admin, { name, title, about, placeholder, split, more = /** @type {Node[]} */ ([]) }) {
   const address = path`admin/lists/${name}`;
   const text = html("textarea", { rows: 5, dir: "auto", "aria-label": title, placeholder });
   const [state, problem] = [html("p", { class: "note", role: "status" }), alert()];
