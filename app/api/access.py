@@ -39,7 +39,7 @@ SILENCE_SECONDS = 120
 
 _OPEN = re.compile(r"/(healthz|readyz|admin/?|admin/review|docs/?|openapi\.json|static/.*|)")
 _FOR_BROWSERS = re.compile(
-    r"/(suggest|tags|suggestions/.*|demo/videos/[^/]+|users/[^/]+/(profile|(dismissed|pinned)/[^/]+))"
+    r"/(suggest|tags|suggestions/.*|demo/videos/[^/]+|users/[^/]+/(profile|dismissed|(dismissed|pinned)/[^/]+))"
 )
 _TAKES_MEDIA = re.compile(r"/(suggest|videos/[^/]+/media)")
 

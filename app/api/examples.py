@@ -61,6 +61,7 @@ VIDEO_PAGE = {"videos": [VIDEO], "next": "v1"}
 
 TOKEN = {"token": "WyJ1MSIsMTc3MzQ4MDQxM10.signature", "expires_in": 3600}
 COMPLETIONS = {"tags": [{"tag": "sourdough", "videos": 7, "own": True}]}
+DISMISSED = {"tags": ["vlog"]}
 SUBSCRIPTIONS = {"channels": ["u2", "u3"]}
 _PREFERENCES = {"subscriptions": ["u2", "u3"], "dismissed": ["vlog"], "pinned": ["rye"], "weights": _WEIGHTS}
 PROFILE = _PREFERENCES | {

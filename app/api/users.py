@@ -40,6 +40,10 @@ class Completions(BaseModel):
     tags: list[users.Counted]
 
 
+class Dismissed(BaseModel):
+    tags: list[str]
+
+
 @router.post("/tokens", responses=examples.replying(examples.TOKEN))
 async def make_token(asked: TokenRequest, request: Request) -> Token:
     """A short-lived token for one user's browser."""
@@ -71,6 +75,12 @@ def put_subscriptions(user_id: TheUser, subscriptions: Subscriptions, site: TheS
     """Replace the list of accounts that a user follows."""
     users.subscribe(site, user_id, subscriptions.channels)
     return subscriptions
+
+
+@router.get("/users/{user_id:text}/dismissed", responses=examples.replying(examples.DISMISSED))
+def get_dismissed(user_id: TheUser, site: TheSite) -> Dismissed:
+    """The tags that are not suggested to this user."""
+    return Dismissed(tags=users.dismissed_tags(site, user_id))
 
 
 @router.put("/users/{user_id:text}/{kind}/{tag:text}", status_code=204)

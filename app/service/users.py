@@ -90,6 +90,11 @@ def profile(corpus_cache: CorpusCache, user_id: str) -> Profile:
     )
 
 
+def dismissed_tags(site: Site, user_id: str) -> list[str]:
+    with site.database.read() as connection:
+        return list(users.preferences_of(connection, user_id).dismissed.values())
+
+
 def prefer(site: Site, user_id: str, kind: Preference, tag: str) -> None:
     if not fold(tag):
         raise InvalidInput("The tag is empty. Send more than spaces and `#`.")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 MARKUP = '<img src=x onerror="window.hacked=1">'
 PHONE = {"viewport": {"width": 340, "height": 700}, "is_mobile": True, "has_touch": True}
-_RECORD_FILES = """() => {
+RECORD_FILES = """() => {
   const send = XMLHttpRequest.prototype.send;
   window.sentFiles = [];
   XMLHttpRequest.prototype.send = function (body) {
@@ -28,6 +28,16 @@ def overflows(page):
     return page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]
 
 
+def form_address(host, service, user, attributes="", fields=""):
+    markup = f"""<!doctype html><meta charset=utf-8><link rel=icon href=/page?markup>
+        <meta name=viewport content=width=device-width><script src={service}/static/reeltag.js></script>
+        <form><input type=file name=video><label>Title <input name=title></label>
+        {fields}<label for=tags>Keywords</label>
+        <reeltag-input id=tags name=tags user={user} token-url=/reeltag-token {attributes}>
+        </reeltag-input><button type=reset>Reset</button></form>"""
+    return f"{host}/page?markup={quote(markup)}"
+
+
 class Form:
     def __init__(self, page, host="", service="", user=""):
         self.page, self._host, self._service, self._user = page, host, service, user
@@ -36,16 +46,12 @@ class Form:
         self.title = page.get_by_label("Title")
         self.chosen = page.locator("[part=tag]")
         self.suggested = page.locator("[part=suggestion]")
+        self.notice = page.locator(".notice:visible")
+        self.outcome = page.locator(".outcome")
 
     def open(self, attributes="", state="ready", fields=""):
-        markup = f"""<!doctype html><meta charset=utf-8><link rel=icon href=/page?markup>
-            <script src={self._service}/static/reeltag.js></script>
-            <form><input type=file name=video><label>Title <input name=title></label>
-            {fields}<label for=tags>Keywords</label>
-            <reeltag-input id=tags name=tags user={self._user} token-url=/reeltag-token {attributes}>
-            </reeltag-input><button type=reset>Reset</button></form>"""
-        self.page.goto(f"{self._host}/page?markup={quote(markup)}")
-        self.page.evaluate(_RECORD_FILES)
+        self.page.goto(form_address(self._host, self._service, self._user, attributes, fields))
+        self.page.evaluate(RECORD_FILES)
         self.reaches(state)
 
     def reaches(self, state):
@@ -53,6 +59,10 @@ class Form:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def dismiss(self, tag):
+        self.button(f"Dismiss {tag}").click()
+        expect(self.outcome).to_contain_text(f"“{tag}” will not be suggested again.")
 
     def choose(self, path, state="seen"):
         self.page.set_input_files("[name=video]", path)

@@ -77,7 +77,9 @@ def test_it_is_accessible_and_fits_the_screen(new_page, service, user, options):
     publish(service.client, user, user, ["bread", "rye", "spelt", "unbroken" * 20], "private")
     page = new_page(**options)
     page.goto(link(service, user))
-    for name in ("Add bread", "Dismiss spelt", "Why rye?"):
+    page.get_by_role("button", name="Add spelt").press("Delete")
+    page.get_by_text("Dismissed tags").click()
+    for name in ("Add bread", "Why rye?"):
         page.get_by_role("button", name=name).click()
     page.get_by_role("combobox").fill("unb")
     expect(page.get_by_role("option")).to_be_visible()

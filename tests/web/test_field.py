@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from app.language.tags import LONGEST_TAG, fold
 from tests.calls import publish
 
 
@@ -24,6 +25,74 @@ def test_pasted_list_becomes_tags(form):
     form.page.evaluate("text => navigator.clipboard.writeText(text)", "one, two words\r\nc#\t猫、犬\n#a #b")
     form.entry.press("ControlOrMeta+v")
     expect(form.chosen).to_have_text(["one", "two words", "c#", "猫", "犬", "a", "b"])
+
+
+def test_hashtags_and_semicolons_divide_what_is_typed_but_not_a_stored_value(form):
+    form.open("value=Steins;Gate")
+    form.entry.press_sequentially(
+        "#travel #2024 #4k\n#sun#sea\n＃東京\u3000＃寿司\none; two\nSymphony #5,F#m,#c# #f#\n"
+    )
+    typed = [
+        "travel",
+        "2024",
+        "4k",
+        "sun",
+        "sea",
+        "東京",
+        "寿司",
+        "one",
+        "two",
+        "Symphony #5",
+        "F#m",
+        "c#",
+        "f#",
+    ]
+    assert form.values() == ["Steins;Gate", *typed]
+
+
+def test_spellings_match_as_they_do_in_the_service(form, service):
+    form.open("value=Straße")
+    form.entry.press_sequentially("STRASSE,")
+    expect(form.notice.first).to_have_text("“Straße” is already there.")
+    assert form.values() == ["Straße"]
+
+    letters = [letter for letter in map(chr, range(0x2000)) if letter.lower() != letter.upper()]
+    spellings = [*letters, "ss", "ΟΔΟΣ", "οδοσ", "İzmir", "izmir", "ızmır", "＃ａ"]
+    folded = form.page.evaluate(
+        "async ([url, tags]) => tags.map((await import(url)).fold)",
+        [f"{service.url}/static/widget/tags.js", spellings],
+    )
+    theirs = list(map(fold, spellings))
+    assert [folded.index(tag) for tag in folded] == [theirs.index(tag) for tag in theirs]
+
+
+def test_tag_that_the_service_would_refuse_stays_in_the_entry_and_stops_the_form(form):
+    form.open()
+    form.entry.fill(f"rye,{'🍞' * (LONGEST_TAG + 1)},")
+    expect(form.chosen).to_have_text(["rye"])
+    expect(form.notice.first).to_have_text(f"A tag can have at most {LONGEST_TAG} characters.")
+    assert not form.widget.evaluate("widget => widget.form.checkValidity()")
+    form.entry.press("Backspace")
+    form.entry.press("Enter")
+    expect(form.chosen).to_have_count(2)
+    assert form.widget.evaluate("widget => widget.form.checkValidity()")
+
+
+def test_late_completions_keep_the_tag_that_the_arrow_keys_picked(form):
+    form.open()
+    held = form.hold("**/tags?*")
+    options = form.page.get_by_role("option")
+    form.entry.fill("m")
+    form.wait_for(lambda: held)
+    held.pop().fulfill(json={"tags": [{"tag": "music"}, {"tag": "mountains"}]})
+    expect(options).to_have_count(2)
+    form.entry.fill("mou")
+    form.entry.press("ArrowDown")
+    form.wait_for(lambda: held)
+    held.pop().fulfill(json={"tags": [{"tag": "mouse"}, {"tag": "mountains"}]})
+    expect(options).to_have_text(["mouse", "mountains"])
+    form.entry.press("Enter")
+    assert form.values() == ["mountains"]
 
 
 def test_enter_that_ends_a_composition_adds_no_tag(form):

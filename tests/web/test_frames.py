@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.calls import publish, suggest
-from tests.clips import picture, which_scene, write_clip, write_sound
+from tests.clips import picture, scene, which_scene, write_clip, write_frames, write_sound
 
 SCENES = range(1, 9)
 
@@ -28,8 +28,13 @@ def keyframes_on_publishing(form, service, user):
 
 
 def test_four_small_frames_are_spread_over_the_video(form, service, user, tmp_path):
+    size = 1280, 720
+    grain = cv2.resize(
+        np.random.default_rng(0).integers(0, 48, (288, 512, 3), np.uint8), size
+    )  # unlike slides
+    filmed = (cv2.subtract(scene(1 + frame // 5, size=size), grain) for frame in range(20))
     form.open()
-    form.choose(write_clip(tmp_path / "a.mp4", [1, 2, 3, 4], size=(1280, 720), rate=5, keyframe_every=2))
+    form.choose(write_frames(tmp_path / "a.mp4", filmed, size=size, rate=5, keyframe_every=2))
     files = form.sent_files()
     assert scenes(files) == [1, 2, 3, 4]
     assert {pixels.shape for pixels in pictures(files)} == {(288, 512, 3)}
@@ -43,6 +48,33 @@ def test_blank_and_repeated_frames_are_not_sent(form, tmp_path):
     assert scenes(form.sent_files()) == [1, 2]
 
 
+def test_slides_are_all_sent_large_enough_to_read(form, tmp_path):
+    def slide(number):
+        pixels = np.full((720, 1280, 3), 255, np.uint8)
+        for line in range(number + 2):
+            cv2.putText(pixels, "How a cell divides in two", (80, 70 + 70 * line), 0, 1.6, (0, 0, 0), 3)
+        return pixels
+
+    form.open()
+    form.page.evaluate("() => { performance.now = () => 0; }")  # a slow machine gets as far as a quick one
+    form.choose(write_frames(tmp_path / "a.mp4", map(slide, range(8)), rate=1, size=(1280, 720)))
+    shapes = [pixels.shape for pixels in pictures(form.sent_files())]
+    assert len(shapes) > 4
+    assert set(shapes) == {(540, 960, 3)}
+
+
+def test_browser_that_draws_only_black_sends_the_file(form, clip):
+    form.open()
+    form.page.evaluate("""() => {
+      const { drawImage } = CanvasRenderingContext2D.prototype;
+      CanvasRenderingContext2D.prototype.drawImage = function (source, ...place) {
+        if (!(source instanceof HTMLVideoElement)) drawImage.call(this, source, ...place);
+      };
+    }""")
+    form.choose(clip)
+    assert form.sent_files() == [("video", clip.read_bytes())]
+
+
 def test_recording_without_a_duration_is_sampled_to_its_end(form, tmp_path):
     live = {"container": "webm", "codec": "libvpx", "container_options": {"live": "1"}}
     form.open()
@@ -53,9 +85,7 @@ def test_recording_without_a_duration_is_sampled_to_its_end(form, tmp_path):
 @pytest.mark.parametrize("options", [{}, {"movflags": "faststart"}])
 def test_keyframe_times_are_read_from_an_mp4_index(form, service, tmp_path, options):
     form.open()
-    form.choose(
-        write_clip(tmp_path / "a.mp4", [None] * 3, keyframe_every=8, container_options=options), "unseen"
-    )
+    form.choose(write_clip(tmp_path / "a.mp4", [1] * 3, keyframe_every=8, container_options=options))
     read = "async (widget, url) => (await import(url)).syncPoints(widget.file)"
     assert form.widget.evaluate(read, f"{service.url}/static/widget/sync-points.js") == [0, 0.8, 1.6, 2.4]
 
@@ -79,11 +109,21 @@ def test_file_without_pictures_leaves_the_other_suggestions(form, service, user,
     form.open()
     form.choose(write_sound(tmp_path / "talk.flac"), "unseen")
     assert form.sent_files() == []
-    with form.page.expect_response(lambda reply: reply.status == 422):
-        form.choose(broken, "unseen")
+    with form.page.expect_response(lambda reply: reply.status == 422) as refusal:
+        form.choose(broken, "refused")
+    expect(form.notice).to_have_text(f"This file could not be read. {refusal.value.json()['detail']}")
     form.title.fill("Pumpernickel")
     expect(form.button("Add Pumpernickel")).to_be_visible()
     expect(form.button("Add bread")).to_be_visible()
+
+
+def test_new_file_loses_the_last_ones_tags_even_if_the_service_is_down(form, service, clip, tmp_path):
+    form.open()
+    form.choose(write_sound(tmp_path / "Pumpernickel.flac"), "unseen")
+    expect(form.button("Add Pumpernickel")).to_be_visible()
+    form.page.route(f"{service.url}/suggest**", lambda route: route.abort())
+    form.choose(clip, "unavailable")
+    assert form.suggested.count() == 0
 
 
 def test_why_shows_the_keyframe(form, service, user, tmp_path):

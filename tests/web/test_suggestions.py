@@ -6,16 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.calls import names, publish, suggest, token_for
-from tests.web.forms import MARKUP
+from tests.web.forms import MARKUP, PHONE, Form
 
 
 @pytest.fixture
 def history(service, user):
     publish(service.client, user, user, ["bread", "rye", "starter"], "private")
-
-
-def dismissed(service, user):
-    return service.client.get(f"/users/{quote(user, safe='')}/profile").json()["dismissed"]
 
 
 def test_history_shows_at_once_and_nothing_is_applied_until_it_is_clicked(form, history):
@@ -46,17 +42,6 @@ def test_late_reply_never_overwrites_a_newer_one(form):
     assert "kayak" not in form.suggested.all_inner_texts()
 
 
-def test_dismissal_is_remembered_and_can_be_undone(form, history, service, user):
-    form.open()
-    form.button("Dismiss rye").click()
-    expect(form.button("Add rye")).to_have_count(0)
-    form.wait_for(lambda: dismissed(service, user) == ["rye"])
-
-    form.button("Undo").click()
-    expect(form.button("Add rye")).to_be_focused()
-    form.wait_for(lambda: dismissed(service, user) == [])
-
-
 def test_everything_works_by_keyboard_and_is_announced(form, history):
     form.open()
     first, second, third = form.suggested.all_inner_texts()[:3]
@@ -72,6 +57,7 @@ def test_everything_works_by_keyboard_and_is_announced(form, history):
     expect(spoken).to_contain_text("you used it")
     keyboard.press("Delete")
     expect(form.button(f"Add {third}")).to_be_focused()
+    expect(spoken).to_contain_text("will not be suggested again")
     keyboard.press("Tab")
     expect(form.button("Undo")).to_be_focused()
 
@@ -81,15 +67,32 @@ def test_everything_works_by_keyboard_and_is_announced(form, history):
     assert form.values() == []
 
 
+def test_on_a_phone_whatever_opens_is_in_sight(new_page, host, service, user, history):
+    def tap_at_the_bottom(target):
+        target.evaluate("node => node.scrollIntoView({block: 'end'})")
+        target.tap()
+
+    form = Form(new_page(**PHONE), host, service.url, user)
+    form.open(fields="<br>" * 60)
+    assert form.button("Dismiss rye").count() == 0  # too near to "?" for a finger
+    tap_at_the_bottom(form.button("Why rye?"))
+    expect(form.page.get_by_role("note")).to_be_in_viewport(ratio=0.99)
+    tap_at_the_bottom(form.button("Never suggest this"))
+    expect(form.button("Undo")).to_be_in_viewport(ratio=0.99)
+    tap_at_the_bottom(form.entry)
+    form.page.keyboard.type("b")
+    expect(form.page.get_by_role("listbox")).to_be_in_viewport(ratio=0.99)
+
+
 def test_markup_in_a_tag_stays_text(form, service, user):
     publish(service.client, user, user, [MARKUP], "private")
     form.open()
     form.button(f"Why {MARKUP}?").click()
     expect(form.page.get_by_role("note")).to_contain_text(MARKUP)
-    form.button(f"Dismiss {MARKUP}").click()
-    expect(form.page.locator("q")).to_have_text(MARKUP)
-    form.button("Undo").click()
-    form.wait_for(lambda: dismissed(service, user) == [])
+    form.dismiss(MARKUP)
+    form.page.get_by_text("Dismissed tags").click()
+    form.button(f"Restore {MARKUP}").click()
+    expect(form.outcome).to_contain_text(f"“{MARKUP}” can be suggested again.")
     form.entry.fill("<img")
     form.page.get_by_role("option").filter(has_text=MARKUP).click()
     expect(form.chosen).to_have_text([MARKUP])
@@ -126,6 +129,7 @@ def test_token_opens_nothing_of_another_user(form, service, user, clip):
         ("GET", f"/suggestions/{theirs}/keyframes/0"): 404,
         ("GET", f"/users/{other}/profile"): 403,
         ("GET", f"/tags?user_id={other}"): 403,
+        ("GET", f"/users/{other}/dismissed"): 403,
         ("PUT", f"/users/{other}/dismissed/x"): 403,
         ("GET", f"/videos/{other}"): 403,
         ("POST", "/tokens"): 403,

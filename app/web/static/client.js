@@ -20,14 +20,14 @@ export class Problem extends Error {
 export const path = (parts, ...values) => String.raw({ raw: parts }, ...values.map(encodeURIComponent));
 
 // XMLHttpRequest, because fetch cannot report an upload's progress.
-function exchange(method, url, credential, { body, signal, onProgress }) {
+function exchange(method, url, credential, { body, signal, onProgress, wait = 0 }) {
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
     const request = new XMLHttpRequest();
     const abort = () => request.abort();
     request.open(method, url);
     request.responseType = "blob";
-    request.timeout = onProgress ? 0 : PATIENCE_MS;
+    request.timeout = onProgress ? 0 : PATIENCE_MS + 1_000 * wait;
     request.setRequestHeader("Authorization", `Bearer ${credential}`);
     request.onload = () => resolve(request);
     request.onabort = () => reject(signal?.reason);
@@ -55,7 +55,10 @@ export class Client {
     Object.assign(this, { service, credential, renew });
   }
 
-  /** Gives `{status, body}`, where the body is parsed JSON or a Blob. With `onProgress`, it never times out. */
+  /**
+   * Gives `{status, body}`, where the body is parsed JSON or a Blob. With `onProgress`, it never times out.
+   * `wait` is the seconds for which the service was asked to hold its reply.
+   */
   async send(method, address, options = {}) {
     const url = new URL(address, this.service);
     const tried = this.credential || (await this.#renewed());

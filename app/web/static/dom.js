@@ -18,6 +18,9 @@ export const svg = (name, attributes = {}, ...children) =>
 export const button = (attributes, ...children) =>
   html("button", { type: "button", ...attributes }, ...children);
 
+/** Scrolls no further than it takes to show the node. */
+export const reveal = (node) => node.scrollIntoView({ block: "nearest" });
+
 /** Shows a picture on a canvas, which needs no `img-src` in the page's content security policy. */
 export async function paint(canvas, blob) {
   const bitmap = await createImageBitmap(blob);

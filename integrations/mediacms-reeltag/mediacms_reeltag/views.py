@@ -86,8 +86,10 @@ def relay(request: Any, path: str) -> HttpResponse:
 
 
 @csrf_exempt
-@require_http_methods(["PUT", "DELETE"])
-def relay_dismissal(request: Any, user_id: str, tag: str) -> HttpResponse:
+@require_http_methods(["GET", "PUT", "DELETE"])
+def relay_dismissal(request: Any, user_id: str, tag: str = "") -> HttpResponse:
+    """Without a tag, it is the list of dismissed tags."""
     if user_id != str(request.user.pk):
         return _problem(403, "Only the owner of the media can dismiss a tag for good.")
-    return relay(request, f"users/{user_id}/dismissed/{quote(tag, safe='').replace('.', '%2E')}")
+    escaped = quote(tag, safe="").replace(".", "%2E")
+    return relay(request, f"users/{user_id}/dismissed/{escaped}".removesuffix("/"))

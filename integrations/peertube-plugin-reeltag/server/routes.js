@@ -6,7 +6,7 @@ const { Refused, Unreachable } = require("./reeltag.js");
 /** @typedef {import("express").Response} Response */
 
 const WIDGET_FILE = /^\/static\/(widget\/)?[\w-]+\.(js|css)$/;
-const WIDGET_CALL = /^\/(suggest|suggestions\/[\w-]+(\/keyframes\/\d+)?|users\/[^/]+\/dismissed\/[^/]+)$/;
+const WIDGET_CALL = /^\/(suggest|suggestions\/[\w-]+(\/keyframes\/\d+)?|users\/[^/]+\/dismissed(\/[^/]+)?)$/;
 const MOST_FORM_BYTES = 1 << 20;
 const LONGEST_UPLOAD_SECONDS = 7 * 86_400;
 

@@ -96,3 +96,6 @@ def test_relay_opens_only_the_widgets_routes_and_adds_no_key(cms):
     assert editor.put(dismissal, headers=token).status_code == 403
     assert browser.put(dismissal, headers=token).status_code == 204
     assert cms.reeltag.export_user(str(cms.owner.pk))["dismissed"] == ["a/b"]
+    listing = dismissal.removesuffix("/a%2Fb")
+    assert browser.get(listing, headers=token).json() == {"tags": ["a/b"]}
+    assert editor.get(listing, headers=token).status_code == 403

@@ -23,6 +23,8 @@ def test_user_reaches_only_their_own_videos_and_suggestions(host, user, file):
     assert "kayak" in names(ask(host, user, "PATCH", suggestion, json={"title": "kayak"}).json())
     assert ask(host, user, "GET", f"{suggestion}/keyframes/0").headers["content-type"] == "image/jpeg"
     assert ask(host, user, "PUT", f"/api/users/{user}/dismissed/a%2Fb").status_code == 204
+    assert ask(host, user, "GET", f"/api/users/{user}/dismissed").json() == {"tags": ["a/b"]}
+    assert ask(host, other, "GET", f"/api/users/{user}/dismissed").status_code == 403
 
     for query in (f"uuid={uuid}", "title=Diary&seconds=600"):
         assert ask(host, user, "GET", f"/video?{query}").json() == {"uuid": uuid, "seen": True}

@@ -1,11 +1,15 @@
 // The list that drops from the entry while a tag is typed.
-import { html } from "../dom.js";
+import { html, reveal } from "../dom.js";
+import { fold } from "./tags.js";
 
 const PAUSE_MS = 80;
 const MOST_SHOWN = 8;
 
+const unaccented = (tag) => fold(tag).normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+
 export class Completions {
   #entry;
+  #words;
   #lookUp;
   #onPick;
   #found = [];
@@ -14,15 +18,16 @@ export class Completions {
   #asking;
 
   /** `lookUp(prefix, signal)` gives `[{tag, videos, own}]`. */
-  constructor(entry, { lookUp, onPick }) {
+  constructor(entry, words, { lookUp, onPick }) {
     this.#entry = entry;
+    this.#words = words;
     this.#lookUp = lookUp;
     this.#onPick = onPick;
     this.node = html("ul", {
       id: "completions",
       part: "completions",
       role: "listbox",
-      "aria-label": "Matching tags",
+      tabindex: -1,
       onmousedown: (event) => event.preventDefault(), // keeps the focus in the entry
     });
     entry.setAttribute("aria-controls", this.node.id);
@@ -38,11 +43,11 @@ export class Completions {
   ask(prefix) {
     if (!prefix) return this.close();
     this.#cancel();
-    this.#activate(-1);
+    this.#show(this.#found.filter(({ tag }) => unaccented(tag).includes(unaccented(prefix))));
     const { signal } = (this.#asking = new AbortController());
     this.#timer = setTimeout(async () => {
       const found = await this.#lookUp(prefix, signal).catch(() => []);
-      if (!signal.aborted) this.#show(found.slice(0, MOST_SHOWN));
+      if (!signal.aborted) this.#arrive(found.slice(0, MOST_SHOWN));
     }, PAUSE_MS);
   }
 
@@ -66,21 +71,33 @@ export class Completions {
     this.#asking?.abort();
   }
 
-  #show(found) {
+  /** A late reply leaves the arrow keys on their tag. */
+  #arrive(found) {
+    const picked = this.#found[this.#active];
+    const isPicked = ({ tag }) => tag === picked?.tag;
+    if (picked && !found.some(isPicked)) found.unshift(picked);
+    this.#show(found, found.findIndex(isPicked));
+    // A phone's keyboard takes much of the screen, and the entry must stay in sight too.
+    this.node.style.maxHeight = `${0.6 * visualViewport.height}px`;
+    reveal(this.node);
+  }
+
+  #show(found, active = -1) {
     this.#found = found;
+    this.node.ariaLabel = this.#words("matching");
     this.node.replaceChildren(
       ...found.map(({ tag, videos, own }, at) =>
         html(
           "li",
           { id: `completion-${at}`, role: "option", onclick: () => this.#onPick(tag) },
           html("bdi", {}, tag),
-          videos > 0 && html("small", {}, `${videos.toLocaleString()} ${own ? "of yours" : "on the site"}`),
+          videos > 0 && html("small", {}, this.#words(own ? "yours" : "onSite", { count: videos })),
         ),
       ),
     );
     this.node.hidden = !found.length;
     this.#entry.setAttribute("aria-expanded", found.length > 0);
-    this.#activate(-1);
+    this.#activate(active);
   }
 
   #activate(position) {
@@ -88,6 +105,6 @@ export class Completions {
     [...this.node.children].forEach((option, at) => option.setAttribute("aria-selected", at === position));
     if (position < 0) return this.#entry.removeAttribute("aria-activedescendant");
     this.#entry.setAttribute("aria-activedescendant", this.node.children[position].id);
-    this.node.children[position].scrollIntoView({ block: "nearest" });
+    reveal(this.node.children[position]);
   }
 }

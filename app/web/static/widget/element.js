@@ -1,5 +1,6 @@
 // <reeltag-input>: the tag field, with the service's suggestions. docs/integration.md describes it.
 import { Client, SERVICE, path } from "../client.js";
+import { Dismissals } from "./dismissals.js";
 import { TagsControl } from "./form-control.js";
 import { HostForm } from "./host-form.js";
 import { Offers } from "./offers.js";
@@ -11,14 +12,13 @@ const DEFAULTS = { limit: 10, "min-score": 0.02 };
 const SETTABLE = ["getToken", "tags", "value", "file"];
 
 export class ReeltagInput extends TagsControl {
-  static observedAttributes = ["name", "value", "required", "placeholder", "token", "user", "video-id"];
+  static observedAttributes = ["name", "value", "required", "placeholder", "lang", "token", "user", "video-id"];
 
   #file = null;
   #connection = null;
   #steady = false;
-  #preferring = Promise.resolve();
   #host = new HostForm(this);
-  #status = new Status();
+  #status = new Status(this.words);
   #client = new Client({ renew: () => this.getToken() });
   #suggester = new Suggester(this.#client, {
     subject: () => ({ user_id: this.getAttribute("user"), video_id: this.getAttribute("video-id") }),
@@ -27,22 +27,35 @@ export class ReeltagInput extends TagsControl {
       limit: this.#number("limit"),
       min_score: this.#number("min-score"),
     }),
-    onTags: (tags) => this.#offers.show(tags, this.#steady),
+    onTags: (offers, improved) => {
+      if (improved) this.#steady = false;
+      this.#offers.show(offers, this.#steady);
+      this.#dismissals.check(offers.map(({ tag }) => tag));
+    },
     onState: (state) => this.#showState(state),
   });
+  #dismissals = new Dismissals(this.#client, this.words, {
+    user: () => this.getAttribute("user"),
+    onChange: () => this.#offers.draw(),
+    onSaved: () => this.#refresh({ steady: true }),
+    say: (text) => this.say(text),
+    focusEntry: () => this.focus(),
+  });
   #offers = new Offers(
+    this.words,
     {
-      wanted: (tag) => this.#wanted(tag),
+      wanted: (tag) => this.#wanted(tag) && !this.#dismissals.has(tag),
       take: (tag) => this.#take(tag),
-      dismiss: (tag, dismissed) => this.#dismiss(tag, dismissed),
-      say: (text) => this.#status.say(text),
+      dismiss: (tag, onUndone) => this.#dismissals.dismiss(tag, onUndone),
+      say: (text) => this.say(text),
       focusEntry: () => this.focus(),
     },
-    this.#status.node,
+    this.#status.activity,
   );
 
   constructor() {
     super();
+    this.#offers.node.append(this.#status.notice, this.#dismissals.node);
     this.frame.append(this.#offers.node, this.#status.speaker);
   }
 
@@ -52,6 +65,7 @@ export class ReeltagInput extends TagsControl {
   }
 
   set file(file) {
+    if (this.#file && file !== this.#file) this.#offers.clear();
     this.#file = file;
     this.#steady = false;
     if (this.#connection) this.#suggester.look(file);
@@ -83,8 +97,11 @@ export class ReeltagInput extends TagsControl {
     return body.tags.filter(({ tag }) => this.#wanted(tag));
   }
 
-  tagsChanged(announcement) {
-    if (announcement) this.#status.say(announcement);
+  say(text) {
+    this.#status.say(text);
+  }
+
+  tagsChanged() {
     this.#offers.draw();
     this.#refresh({ steady: true });
   }
@@ -122,8 +139,13 @@ export class ReeltagInput extends TagsControl {
     if (name === "token") {
       this.#client.credential = value;
       this.#refresh({ steady: true });
+    } else if (name === "lang") {
+      this.#dismissals.draw();
+      this.#refresh({});
     } else if (["user", "video-id"].includes(name) && old !== value) {
       if (name === "user" && old) this.#client.credential = this.getAttribute("token");
+      // A `video-id` that comes late names the video that the tags on screen are already for.
+      if (name === "user" || (old && value)) this.#clear();
       this.#startOver(this.#file);
     }
   }
@@ -131,6 +153,7 @@ export class ReeltagInput extends TagsControl {
   formResetCallback() {
     super.formResetCallback();
     if (this.#host.tagsField) this.value = this.#host.tagsField.defaultValue;
+    this.#clear();
     this.#startOver(null);
   }
 
@@ -146,9 +169,13 @@ export class ReeltagInput extends TagsControl {
     this.#refresh({ pause: TYPING_PAUSE_MS, steady: true });
   }
 
+  #clear() {
+    this.#offers.clear();
+    this.#dismissals.forget();
+  }
+
   #startOver(file) {
     this.#suggester.id = null;
-    this.#offers.show([]);
     this.file = file;
   }
 
@@ -158,9 +185,9 @@ export class ReeltagInput extends TagsControl {
   }
 
   #showState(state) {
-    if (state.phase === "looking") this.#steady = false;
     this.setAttribute("state", state.phase);
-    this.#status.show(state, this.#offers.count);
+    this.toggleAttribute("pending", state.pending);
+    this.#status.show(state, { offered: this.#offers.count, chosen: this.field.tags.length });
     this.submitValue();
   }
 
@@ -172,14 +199,5 @@ export class ReeltagInput extends TagsControl {
 
   #number(name) {
     return Number(this.getAttribute(name) ?? DEFAULTS[name]);
-  }
-
-  /** One call after another, so that an undo never overtakes its dismissal. */
-  #dismiss(tag, dismissed) {
-    const address = path`users/${this.getAttribute("user")}/dismissed/${tag}`;
-    this.#preferring = this.#preferring
-      .then(() => this.#client.call(dismissed ? "PUT" : "DELETE", address))
-      .catch((error) => console.warn(`reeltag: ${error.message}`))
-      .then(() => this.#refresh({ steady: true }));
   }
 }

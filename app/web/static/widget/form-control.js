@@ -1,22 +1,26 @@
 // What makes a list of tags behave like a native control: labels, submitting, validity, resetting.
 import { html } from "../dom.js";
 import { Field } from "./field.js";
-import { distinct, split } from "./tags.js";
+import { listed } from "./tags.js";
+import { wordsOf } from "./words.js";
 
 const styles = new CSSStyleSheet();
 styles.replaceSync(await (await fetch(new URL("widget.css", import.meta.url))).text());
 
-/** A subclass gives `complete(prefix, signal)` and `tagsChanged(announcement)`, and may add to `extras`. */
+/** A subclass gives `complete(prefix, signal)`, `tagsChanged()` and `say(text)`, and may add to `extras`. */
 export class TagsControl extends HTMLElement {
   static formAssociated = true;
   #internals = this.attachInternals();
   #edited = false;
   frame = html("fieldset", { role: "none" });
-  field = new Field({
+  words = wordsOf(this);
+  field = new Field(this.words, {
     lookUp: (prefix, signal) => this.complete(prefix, signal),
     onDraft: () => this.submitValue(),
+    say: (text) => this.say(text),
     onChange: (announcement) => {
-      this.#changed(announcement);
+      this.say(announcement);
+      this.#changed();
       for (const type of ["input", "change"]) this.dispatchEvent(new Event(type, { bubbles: true }));
     },
   });
@@ -25,7 +29,7 @@ export class TagsControl extends HTMLElement {
     super();
     this.attachShadow({ mode: "open" }).adoptedStyleSheets = [styles];
     this.shadowRoot.append(this.frame);
-    this.frame.append(this.field.node);
+    this.frame.append(this.field.node, this.field.notice);
     // A label's click is aimed at the element itself.
     this.addEventListener("click", (event) => event.composedPath()[0] === this && this.focus());
   }
@@ -52,7 +56,7 @@ export class TagsControl extends HTMLElement {
 
   /** With any text that is typed but not yet entered, as a native field would submit it. */
   get tags() {
-    return distinct([...this.field.tags, ...split(this.field.entry.value)]);
+    return this.field.withDraft;
   }
 
   set tags(tags) {
@@ -66,7 +70,7 @@ export class TagsControl extends HTMLElement {
   }
 
   set value(text) {
-    this.tags = split(text);
+    this.tags = listed(text);
   }
 
   /** Further fields to submit. */
@@ -95,10 +99,10 @@ export class TagsControl extends HTMLElement {
   attributeChangedCallback() {
     const { entry } = this.field;
     const labelled = [...this.#internals.labels].map((label) => label.textContent.trim()).join(" ");
-    entry.ariaLabel = this.ariaLabel || labelled || "Tags";
+    entry.ariaLabel = this.ariaLabel || labelled || this.words("tags");
     entry.ariaRequired = this.hasAttribute("required");
-    entry.placeholder = this.getAttribute("placeholder") ?? "Add a tag";
-    if (!this.#edited) this.field.tags = split(this.getAttribute("value") ?? "");
+    entry.placeholder = this.getAttribute("placeholder") ?? this.words("placeholder");
+    this.field.tags = this.#edited ? this.field.tags : listed(this.getAttribute("value") ?? "");
     this.submitValue();
   }
 
@@ -123,12 +127,13 @@ export class TagsControl extends HTMLElement {
     for (const [field, value] of Object.entries(this.extras)) if (value) data.append(field, value);
     this.#internals.setFormValue(data, JSON.stringify(tags));
     const valueMissing = this.hasAttribute("required") && !tags.length;
-    this.#internals.setValidity({ valueMissing }, "Add at least one tag.", this.field.entry);
+    const { fault, entry } = this.field;
+    this.#internals.setValidity({ valueMissing, tooLong: Boolean(fault) }, fault || this.words("required"), entry);
   }
 
-  #changed(announcement) {
+  #changed() {
     this.#edited = true;
     this.submitValue();
-    this.tagsChanged(announcement);
+    this.tagsChanged();
   }
 }

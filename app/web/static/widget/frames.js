@@ -1,57 +1,28 @@
 // Takes a few small frames from a file, in the browser: not blank, not alike, and spread over the video.
 import { html } from "../dom.js";
+import { alike, canvasIsReadable, drawn, jpegOf, sketchOf } from "./pixels.js";
 import { syncPoints } from "./sync-points.js";
 
 const WANTED = 4;
-/** Shares of the duration. The later ones stand in for frames that are blank or alike. */
+/** Shares of the duration. The later ones stand in for frames that are blank or alike, or add slides. */
 const PLACES = [3 / 8, 7 / 8, 1 / 8, 5 / 8, 1 / 2, 1 / 4, 3 / 4, 0.02];
-const SHORT_SIDE = 288; // the service keeps 224 pixels, after it has cut off black bars
-const LONG_SIDE = 640;
-const JPEG_QUALITY = 0.8;
-const SKETCH_SIDE = 32;
-// As in app/media/selection.py, which would drop such frames anyway.
-const BLANK_RANGE = 12;
-const MIN_CHANGE = 0.25;
+const SMALL = { short: 288, long: 640 }; // the service keeps 224 pixels, after it has cut off black bars
+const LEGIBLE = { short: 540, long: 1_024 };
+const PAINTING_MS = 120;
 const STEP_MS = 8_000;
 const ENOUGH_MS = 3_000;
 const PAST_KEYFRAME = 0.1; // seconds: a keyframe may be shown a little later than it is decoded
 
-function drawn(source, width, height) {
-  const canvas = html("canvas", { width: Math.ceil(width), height: Math.ceil(height) });
-  const context = canvas.getContext("2d");
-  context.imageSmoothingQuality = "high";
-  context.drawImage(source, 0, 0, canvas.width, canvas.height);
-  return canvas;
-}
-
-function shrunk(source, width, height) {
-  const scale = Math.min(1, SHORT_SIDE / Math.min(width, height), LONG_SIDE / Math.max(width, height));
-  return drawn(source, width * scale, height * scale);
-}
-
-// Chromium runs toBlob when the page is idle, which can be a second later.
-function jpegOf(canvas) {
-  const bytes = atob(canvas.toDataURL("image/jpeg", JPEG_QUALITY).split(",")[1]);
-  return new Blob([Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))], { type: "image/jpeg" });
-}
-
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
-
-function sketchOf(canvas) {
-  const { data } = drawn(canvas, SKETCH_SIDE, SKETCH_SIDE)
-    .getContext("2d")
-    .getImageData(0, 0, SKETCH_SIDE, SKETCH_SIDE);
-  const channels = [0, 1, 2].map((channel) => [...data.filter((_, at) => at % 4 === channel)]);
-  return {
-    levels: channels.flat(),
-    range: Math.max(...channels.map((levels) => Math.max(...levels) - Math.min(...levels))),
-    variance: mean(channels.map((levels) => mean(levels.map((level) => level ** 2)) - mean(levels) ** 2)),
+/** What the source shows now. `jpeg()` must be called before that changes. */
+function frameOf(source, width, height, seconds) {
+  const shrunk = ({ short, long }) => {
+    const scale = Math.min(1, short / Math.min(width, height), long / Math.max(width, height));
+    return drawn(source, width * scale, height * scale);
   };
+  const small = shrunk(SMALL);
+  const sketch = sketchOf(small);
+  return { seconds, sketch, jpeg: () => jpegOf(sketch.hasText ? shrunk(LEGIBLE) : small) };
 }
-
-const alike = (one, other) =>
-  mean(one.levels.map((level, at) => (level - other.levels[at]) ** 2)) <
-  MIN_CHANGE ** 2 * Math.max(one.variance, other.variance);
 
 function until(video, event) {
   return new Promise((resolve, reject) => {
@@ -60,6 +31,8 @@ function until(video, event) {
     video.onerror = () => reject(video.error);
   });
 }
+
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 function seek(video, seconds) {
   video.currentTime = seconds;
@@ -85,7 +58,10 @@ async function* ofVideo(file) {
     if (!Number.isFinite(video.duration)) await seek(video, Number.MAX_SAFE_INTEGER);
     for (const seconds of moments(video.duration, keyframes)) {
       await seek(video, seconds);
-      yield { seconds, canvas: shrunk(video, video.videoWidth, video.videoHeight) };
+      const current = () => frameOf(video, video.videoWidth, video.videoHeight, seconds);
+      const frame = current();
+      // Safari is reported to tell of a seek before it can draw the frame.
+      yield frame.sketch.blank ? await pause(PAINTING_MS).then(current) : frame;
     }
   } finally {
     video.removeAttribute("src");
@@ -96,30 +72,35 @@ async function* ofVideo(file) {
 
 async function* ofPicture(file) {
   const bitmap = await createImageBitmap(file);
-  yield { seconds: 0, canvas: shrunk(bitmap, bitmap.width, bitmap.height) };
+  yield frameOf(bitmap, bitmap.width, bitmap.height, 0);
+}
+
+/** Each slide has other words, so a video of slides is worth every place. */
+function areEnough(frames) {
+  const withText = frames.filter(({ sketch }) => sketch.hasText);
+  return frames.length >= WANTED && withText.length < frames.length / 2;
 }
 
 /**
- * Gives JPEGs in time order, or null if the browser cannot decode the file.
+ * Gives JPEGs in time order, or null if the browser gives no pictures of the file. It may be that it
+ * cannot decode the file, hides its canvas, or draws nothing but black.
  * `onFirst` gets the first frame while the others are still being sought.
  */
 export async function takeFrames(file, signal, onFirst) {
   if (file.type.startsWith("audio/")) return [];
+  if (!canvasIsReadable()) return null;
   const kept = [];
   const began = performance.now();
   try {
     const still = file.type.startsWith("image/") && file.type !== "image/gif";
-    for await (const { seconds, canvas } of still ? ofPicture(file) : ofVideo(file)) {
-      const sketch = sketchOf(canvas);
-      if (sketch.range >= BLANK_RANGE && !kept.some((frame) => alike(frame.sketch, sketch))) {
-        const jpeg = jpegOf(canvas);
-        if (kept.push({ seconds, sketch, jpeg }) === 1) onFirst(jpeg);
+    for await (const { seconds, sketch, jpeg } of still ? ofPicture(file) : ofVideo(file)) {
+      if (!sketch.blank && !kept.some((frame) => alike(frame.sketch, sketch))) {
+        if (kept.push({ seconds, sketch, jpeg: jpeg() }) === 1) onFirst(kept[0].jpeg);
       }
-      if (signal.aborted || kept.length === WANTED || (kept.length && performance.now() - began > ENOUGH_MS))
-        break;
+      if (signal.aborted || areEnough(kept) || (kept.length && performance.now() - began > ENOUGH_MS)) break;
     }
   } catch {
-    if (!kept.length) return null;
+    // The frames up to the fault will do.
   }
-  return kept.sort((a, b) => a.seconds - b.seconds).map((frame) => frame.jpeg);
+  return kept.length ? kept.sort((a, b) => a.seconds - b.seconds).map((frame) => frame.jpeg) : null;
 }

@@ -1,7 +1,8 @@
 // Reads the other fields of the form that the element stands in, and adds to its own tag field.
+import { LONGEST_TAG, MOST_TAGS } from "./tags.js";
 
 // The service's limits, in app/records.py. Longer text would be refused, and is cut instead.
-const MOST = { title: 1_000, description: 100_000, channel: 256, filename: 1_000, tag: 500, tags: 500 };
+const MOST = { title: 1_000, description: 100_000, channel: 256, filename: 1_000 };
 const TEXTS = ["title", "description", "channel"];
 
 const cut = (text, most) => [...text.replaceAll("\0", "").toWellFormed()].slice(0, most).join("");
@@ -44,10 +45,15 @@ export class HostForm {
   fields(file, tags) {
     return {
       ...Object.fromEntries(TEXTS.map((name) => [name, cut(this.#text(name)?.value ?? "", MOST[name])])),
-      language: this.#find("language-field")?.value ?? "",
+      language: this.#language,
       filename: cut(file?.name ?? "", MOST.filename),
-      tags: tags.slice(0, MOST.tags).map((tag) => cut(tag, MOST.tag)),
+      tags: tags.slice(0, MOST_TAGS).map((tag) => cut(tag, LONGEST_TAG)),
     };
+  }
+
+  /** It overrules the language of the title, so the page's own `lang` is not enough. */
+  get #language() {
+    return this.#find("language-field")?.value || (/^[a-z]{2}(?![a-z])/i.exec(this.#element.lang)?.[0] ?? "");
   }
 
   get #fileInput() {

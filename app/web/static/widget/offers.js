@@ -1,46 +1,58 @@
-// The suggested tags: take one, ask why, or dismiss it and undo that.
-import { button, html, paint } from "../dom.js";
-import { fold } from "./tags.js";
+// The suggested tags: take one, ask why, or dismiss it.
+import { button, html, reveal } from "../dom.js";
+import { Aim } from "./aim.js";
+import { Explanation } from "./explanation.js";
 import { Toolbar, icon } from "./toolbar.js";
 
-export class Offers {
-  #listener;
-  #offers = new Map();
-  #dismissed = new Set();
-  #explained = null;
-  #chips;
-  #heading = html("span", { class: "heading", "aria-hidden": "true" }, "Suggested");
-  #why = html("div", { id: "why", class: "why", part: "why", role: "note", hidden: true });
-  #undo = html("p", { class: "undo", hidden: true });
+// A finger would hit × for ?, so there a tag is dismissed from its explanation.
+const byFinger = () => matchMedia("(pointer: coarse)").matches;
 
-  /** `listener` has `wanted(tag)`, `take(tag)`, `dismiss(tag, dismissed)`, `say(text)` and `focusEntry()`. */
-  constructor(listener, progress) {
+export class Offers {
+  #words;
+  #listener;
+  /** Offers by tag: the service's latest, and those on screen. They differ while the user aims at one. */
+  #latest = new Map();
+  #shown = new Map();
+  #explained = null;
+  #explanation;
+  #chips;
+  #aim;
+  #heading = html("span", { class: "heading", "aria-hidden": "true" });
+
+  /** `listener` has `wanted(tag)`, `take(tag)`, `dismiss(tag, onUndone)`, `say(text)` and `focusEntry()`. */
+  constructor(words, listener, activity) {
+    this.#words = words;
     this.#listener = listener;
-    this.#chips = new Toolbar({ class: "offers", "aria-label": "Suggested tags" }, listener.focusEntry);
-    const top = html("div", { class: "top" }, this.#heading, progress);
-    this.node = html("div", { part: "suggestions" }, top, this.#chips.node, this.#why, this.#undo);
+    this.#explanation = new Explanation(words);
+    this.#chips = new Toolbar("offers", listener.focusEntry);
+    this.#aim = new Aim(this.#chips.node, () => this.draw());
+    const top = html("div", { class: "top" }, this.#heading, activity);
+    this.node = html("div", { part: "suggestions" }, top, this.#chips.node, this.#explanation.node);
+  }
+
+  get count() {
+    return [...this.#latest.keys()].filter(this.#listener.wanted).length;
+  }
+
+  /** With `steady`, tags that stay keep their order, as the user who is working through them expects. */
+  show(offers, steady) {
+    const arrived = new Map(offers.map((offer) => [offer.tag, offer]));
+    const kept = steady ? [...this.#shown.keys()].filter((tag) => arrived.has(tag)) : [];
+    this.#latest = new Map([...kept, ...arrived.keys()].map((tag) => [tag, arrived.get(tag)]));
     this.draw();
   }
 
-  /**
-   * Each offer is `{tag, reasons, excerpt, picture}`, where `picture`, if any, fetches the keyframe.
-   * With `steady`, tags that stay keep their places, so that none moves away from under a finger.
-   */
-  show(offers, steady) {
-    const arrived = new Map(offers.map((offer) => [offer.tag, offer]));
-    const kept = steady ? [...this.#offers.keys()].filter((tag) => arrived.has(tag)) : [];
-    this.#offers = new Map([...kept, ...arrived.keys()].map((tag) => [tag, arrived.get(tag)]));
-    this.draw();
+  clear() {
+    this.#shown.clear();
+    this.show([]);
   }
 
   draw() {
-    const tags = [...this.#offers.keys()].filter(
-      (tag) => this.#listener.wanted(tag) && !this.#dismissed.has(fold(tag)),
-    );
-    this.count = tags.length;
-    this.#heading.hidden = !tags.length;
-    this.#chips.show(tags, (tag) => this.#chip(tag));
-    this.#explain(tags.includes(this.#explained) ? this.#explained : null);
+    const held = [...this.#shown].slice(0, this.#aim.held);
+    this.#shown = new Map([...held, ...this.#latest].filter(([tag]) => this.#listener.wanted(tag)));
+    this.#heading.textContent = this.#shown.size ? this.#words("suggested") : "";
+    this.#chips.show([...this.#shown.keys()], this.#words("suggested"), (tag) => this.#chip(tag));
+    if (!this.#shown.has(this.#explained)) this.#explain(null);
   }
 
   #chip(tag) {
@@ -53,36 +65,30 @@ export class Offers {
     };
     // The second click of a double click would land on the chip that has moved into this place.
     const once = (act) => (event) => event.detail < 2 && act();
-    const toggle = () => {
-      this.#explain(this.#explained === tag ? null : tag);
-      if (this.#explained) this.#listener.say(`${tag}: ${this.#offers.get(tag).reasons.join("; ")}`);
-    };
+    const [add, why, dismiss] = ["add", "why", "dismiss"].map((name) => this.#words(name, { tag }));
     return html(
       "span",
       { class: "chip", part: "suggestion", onkeydown },
       button(
-        { class: "take", "aria-label": `Add ${tag}`, onclick: once(() => this.#listener.take(tag)) },
+        { class: "take", "aria-label": add, onclick: once(() => this.#listener.take(tag)) },
         icon("add"),
         html("bdi", {}, tag),
       ),
       button(
         {
-          "aria-label": `Why ${tag}?`,
-          title: "Why?",
+          "aria-label": why,
+          title: why,
           "aria-expanded": "false",
           "aria-controls": "why",
-          onclick: toggle,
+          onclick: () => this.#explain(this.#explained === tag ? null : tag),
         },
         icon("why"),
       ),
-      button(
-        {
-          "aria-label": `Dismiss ${tag}`,
-          title: "Never suggest this",
-          onclick: once(() => this.#dismiss(tag)),
-        },
-        icon("remove"),
-      ),
+      !byFinger() &&
+        button(
+          { "aria-label": dismiss, title: this.#words("never"), onclick: once(() => this.#dismiss(tag)) },
+          icon("remove"),
+        ),
     );
   }
 
@@ -92,42 +98,20 @@ export class Offers {
     mark(false);
     this.#explained = tag;
     mark(true);
-    this.#why.hidden = !tag;
-    if (!tag) return;
-    const { reasons, excerpt, picture } = this.#offers.get(tag);
-    const canvas =
-      picture && html("canvas", { role: "img", "aria-label": `The frame behind ${tag}`, height: 0 });
-    picture?.()
-      .then((blob) => paint(canvas, blob))
-      .catch(() => canvas.remove());
-    const list = html(
-      "ul",
-      {},
-      reasons.map((reason) => html("li", {}, reason)),
-    );
-    const words = html("div", {}, html("strong", { dir: "auto" }, tag), list);
-    if (excerpt) words.append(html("q", { dir: "auto" }, excerpt));
-    this.#why.replaceChildren(...[canvas, words].filter(Boolean));
+    if (!tag) return this.#explanation.hide();
+    const offer = this.#shown.get(tag);
+    const never = byFinger() && button({ class: "link", onclick: () => this.#dismiss(tag) }, this.#words("never"));
+    this.#explanation.show(offer, never).then(() => reveal(this.#explanation.node));
+    reveal(this.#explanation.node);
+    this.#listener.say(`${tag}: ${[...offer.reasons, offer.excerpt].filter(Boolean).join("; ")}`);
   }
 
   #dismiss(tag) {
-    const offer = this.#offers.get(tag);
-    const undo = () => {
-      this.#dismissed.delete(fold(tag));
-      this.#offers.set(tag, offer);
+    const offer = this.#shown.get(tag);
+    this.#listener.dismiss(tag, () => {
+      this.#latest.set(tag, offer);
       this.draw();
       this.#chips.chip(tag)?.querySelector("button").focus();
-      this.#undo.hidden = true;
-      this.#listener.dismiss(tag, false);
-    };
-    this.#dismissed.add(fold(tag));
-    this.draw();
-    this.#undo.replaceChildren(
-      html("span", {}, html("q", { dir: "auto" }, tag), " will not be suggested again. "),
-      button({ onclick: undo }, "Undo"),
-    );
-    this.#undo.hidden = false;
-    this.#listener.say(`Dismissed ${tag}. Undo is after the suggestions.`);
-    this.#listener.dismiss(tag, true);
+    });
   }
 }

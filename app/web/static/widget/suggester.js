@@ -2,10 +2,16 @@
 import { path } from "../client.js";
 import { takeFrames } from "./frames.js";
 
-const POLL_MS = 700;
+const WAIT_SECONDS = 10;
+/** By the number of polls in a row that brought nothing. A relay may answer at once, whatever the `wait`. */
+const POLL_MS = [0, 1_000, 1_000, 2_000, 3_000];
 const RETRY_MS = [1_000, 3_000, 10_000, 30_000];
 const AHEAD_MS = 400; // if the other frames take longer, the first is worth encoding twice
 const MOST_SENDINGS = 3;
+/** The names in `degraded` that mean the pictures. The others are models and extractors. */
+const PICTURES = ["video", "frames"];
+
+const step = (pauses, count) => pauses[count] ?? pauses.at(-1);
 
 function asForm(fields) {
   const form = new FormData();
@@ -23,12 +29,14 @@ export class Suggester {
   #timer;
   #failing = false;
   #running = false;
+  #pending = [];
+  #idlePolls = 0;
   #ranking = new AbortController();
   #looking = new AbortController();
-  /** What stands for the chosen file: `{parts, state, sendings, progress}`. */
+  /** What stands for the chosen file: `{parts, state, sendings, progress, degraded, detail}`. */
   #media = null;
 
-  /** `page` has `subject()`, `fields()`, `onTags(tags)` and `onState({phase, progress})`. */
+  /** `page` has `subject()`, `fields()`, `onTags(tags, improved)` and `onState(state)`. */
   constructor(client, page) {
     this.#client = client;
     this.#page = page;
@@ -36,10 +44,7 @@ export class Suggester {
 
   /** Ranks again after a pause. From now on, no reply to an earlier request is shown. */
   refresh(pause = 0, retries = 0) {
-    this.#ranking.abort();
-    clearTimeout(this.#timer);
-    const { signal } = (this.#ranking = new AbortController());
-    this.#timer = setTimeout(() => this.#rank(signal, retries), pause);
+    this.#after(pause, (signal) => this.#rank(signal, retries, () => this.#ask(signal)));
   }
 
   stop() {
@@ -53,6 +58,7 @@ export class Suggester {
     this.#looking.abort();
     const { signal } = (this.#looking = new AbortController());
     if (this.#media) this.id = null;
+    if (!this.id) [this.#running, this.#pending] = [false, []];
     const media = (this.#media = file ? { state: "reading", sendings: 0 } : null);
     this.refresh();
     this.#report();
@@ -74,14 +80,33 @@ export class Suggester {
     this.#report();
   }
 
-  async #rank(signal, retries) {
+  #after(pause, task) {
+    this.#ranking.abort();
+    clearTimeout(this.#timer);
+    const { signal } = (this.#ranking = new AbortController());
+    this.#timer = setTimeout(() => task(signal), pause);
+  }
+
+  #ask(signal) {
     const fields = this.#page.fields();
     const subject = { ...this.#page.subject(), ...(this.#media && { video_id: null }) };
+    this.#idlePolls = 0;
+    return this.id
+      ? this.#client.send("PATCH", path`suggestions/${this.id}`, { body: fields, signal })
+      : this.#client.send("POST", "suggest", { body: asForm({ ...subject, ...fields }), signal });
+  }
+
+  /** Asks for the tags that pending work will bring. */
+  #follow() {
+    const address = path`suggestions/${this.id}?wait=${WAIT_SECONDS}`;
+    this.#after(step(POLL_MS, this.#idlePolls++), (signal) =>
+      this.#rank(signal, 0, () => this.#client.send("GET", address, { signal, wait: WAIT_SECONDS })),
+    );
+  }
+
+  async #rank(signal, retries, request) {
     try {
-      const reply = this.id
-        ? await this.#client.send("PATCH", path`suggestions/${this.id}`, { body: fields, signal })
-        : await this.#client.send("POST", "suggest", { body: asForm({ ...subject, ...fields }), signal });
-      this.#accept(reply);
+      this.#accept(await request());
       if (this.#media?.state === "unsent") this.#send(this.#media);
     } catch (error) {
       if (signal.aborted) return;
@@ -94,7 +119,8 @@ export class Suggester {
   /** The suggestion has expired, or the service could not read its file after all. */
   #replace(error) {
     this.id = null;
-    if (this.#media?.state === "sent") this.#media.state = error.status === 404 ? "unsent" : "unused";
+    if (this.#media?.state === "sent")
+      Object.assign(this.#media, { state: error.status === 404 ? "unsent" : "refused", detail: error.message });
     this.refresh();
   }
 
@@ -109,8 +135,11 @@ export class Suggester {
       media.state = "sent";
     } catch (error) {
       if (signal.aborted) return;
-      media.state = error.refused || media.sendings >= MOST_SENDINGS ? "unused" : "unsent";
-      if (!error.refused) this.#fail(error);
+      if (error.refused) Object.assign(media, { state: "refused", detail: error.message });
+      else {
+        media.state = media.sendings < MOST_SENDINGS ? "unsent" : "unused";
+        this.#fail(error);
+      }
     } finally {
       media.progress = undefined;
       onAnswer?.();
@@ -130,34 +159,39 @@ export class Suggester {
     this.refresh();
   }
 
-  #accept({ status, body: { id, tags, degraded } }) {
+  #accept({ status, body: { id, tags, degraded, pending } }) {
+    const improved = id !== this.id || this.#pending.some((name) => !pending.includes(name));
     this.id = id;
     this.#failing = false;
     this.#running = status === 202;
-    if (this.#media) this.#media.degraded = degraded.length > 0;
-    if (this.#running) this.refresh(POLL_MS);
+    this.#pending = pending;
+    if (this.#media) this.#media.degraded = degraded.some((name) => PICTURES.includes(name));
+    if (improved) this.#idlePolls = 0;
+    if (this.#running || pending.length) this.#follow();
     const pictures = [];
     const fetcher = (position) => () =>
       (pictures[position] ??= this.#client.call("GET", path`suggestions/${id}/keyframes/${position}`));
     this.#page.onTags(
       tags.map((tag) => ({ ...tag, picture: tag.keyframe === null ? null : fetcher(tag.keyframe) })),
+      improved,
     );
   }
 
   #fail(error, retries = 0) {
     if (!this.#failing) console.warn(`reeltag: ${error.message}`);
     this.#failing = true;
-    if (!error.refused) this.refresh(RETRY_MS[retries] ?? RETRY_MS.at(-1), retries + 1);
+    if (!error.refused) this.refresh(step(RETRY_MS, retries), retries + 1);
   }
 
   #report() {
-    const { state, progress, degraded } = this.#media ?? {};
+    const { state, progress, degraded, detail } = this.#media ?? {};
     let phase = this.id ? "ready" : "loading";
     if (progress !== undefined) phase = "uploading";
     else if (this.#failing) phase = "unavailable";
     else if (this.#running || ["reading", "unsent", "sending"].includes(state)) phase = "looking";
+    else if (state === "refused") phase = "refused";
     else if (state === "unused" || degraded) phase = "unseen";
     else if (state) phase = "seen";
-    this.#page.onState({ phase, progress });
+    this.#page.onState({ phase, progress, detail, pending: this.#pending.length > 0 && !this.#failing });
   }
 }

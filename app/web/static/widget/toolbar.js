@@ -4,6 +4,7 @@ import { html, svg } from "../dom.js";
 const ICONS = {
   add: "M8 3.5v9M3.5 8h9",
   remove: "M4.5 4.5l7 7M11.5 4.5l-7 7",
+  restore: "M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H7",
   why: "M5.6 6a2.4 2.4 0 1 1 3.7 2c-.8.5-1.3.9-1.3 1.8M8 12.5v.01",
 };
 
@@ -15,10 +16,10 @@ export class Toolbar {
   #whenEmptied;
 
   /** `whenEmptied` is given the focus when the last chip goes. */
-  constructor(attributes, whenEmptied) {
+  constructor(className, whenEmptied) {
     this.#whenEmptied = whenEmptied;
     this.node = html("div", {
-      ...attributes,
+      class: className,
       role: "toolbar",
       hidden: true,
       onkeydown: (event) => this.#move(event),
@@ -30,13 +31,15 @@ export class Toolbar {
     return [...this.node.querySelectorAll("button")];
   }
 
-  /** Shows a chip for each tag. Chips that stay are not rebuilt, and the focus is never dropped. */
-  show(tags, build) {
+  /** Shows a chip for each tag. Chips are rebuilt only in a new language, and the focus is never dropped. */
+  show(tags, label, build) {
     const focused = this.#buttons.find((one) => one.matches(":focus"));
     const position = [...this.#chips.values()].findIndex((chip) => chip.contains(focused ?? null));
     const old = this.#chips;
-    this.#chips = new Map(tags.map((tag) => [tag, old.get(tag) ?? build(tag)]));
-    for (const [tag, chip] of old) if (!this.#chips.has(tag)) chip.remove();
+    const kept = this.node.ariaLabel === label ? old : new Map();
+    this.node.ariaLabel = label;
+    this.#chips = new Map(tags.map((tag) => [tag, kept.get(tag) ?? build(tag)]));
+    for (const [tag, chip] of old) if (this.#chips.get(tag) !== chip) chip.remove();
     const chips = [...this.#chips.values()];
     chips.forEach(
       (chip, at) => this.node.children[at] !== chip && this.node.insertBefore(chip, this.node.children[at]),
