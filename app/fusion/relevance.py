@@ -24,6 +24,8 @@ _CAREFUL = 0.12
 """The tagger's chance from which a phrase looks like a tag."""
 _KEY_PHRASE = 0.08
 _TOPIC, _SUBJECT = 0.12, 0.08
+_BESIDE_BEST_TOPIC = 0.25
+"""The share that a topic needs of the chance of the likeliest one that the text does not name."""
 _NARROWER_TOPIC = 0.4
 """A topic gives way to a longer one that holds its word and has this share of its chance."""
 _SEEN, _SEEN_BESIDE_TEXT, _CLEARLY_SEEN = 0.15, 0.5, 0.85
@@ -50,9 +52,9 @@ def _written(query: Query, tags: list[str]) -> tuple[Floats, Mask]:
     return np.array(list(looks.values())), np.array([not is_whole.get(tag, True) for tag in tags])
 
 
-def _fitting_topics(tags: list[str], chances: Floats) -> Mask:
+def _fitting_topics(tags: list[str], chances: Floats, is_written: Mask) -> Mask:
     """`car repair` stands for `car` and `repair`."""
-    fitting = chances >= _TOPIC
+    fitting = chances >= max(_TOPIC, _BESIDE_BEST_TOPIC * chances[~is_written].max(initial=0))
     rows = np.flatnonzero(fitting).tolist()
     for at in rows:
         fitting[at] = not any(
@@ -100,7 +102,7 @@ def worth_showing(query: Query, found: Candidates, columns: Features, chances: F
     has_subject = max(looks_like_tag.max(), score("passages").max()) >= _CAREFUL
 
     worth = is_written & ((looks_like_tag >= _CAREFUL) | is_likely)
-    worth |= _fitting_topics(found.tags, score("topics")) | (score("passages") >= _KEY_PHRASE)
+    worth |= _fitting_topics(found.tags, score("topics"), is_written) | (score("passages") >= _KEY_PHRASE)
     worth |= _seen_terms(query, found.tags, score("vocabulary"), has_subject)
     worth &= ~(is_piece & ~is_common & is_first)
 

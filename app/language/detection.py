@@ -126,7 +126,11 @@ def _by_words(written: list[str], script: str, expected: Sequence[str]) -> str |
     unlisted = [one for one in expected if script in scripts_of(one) and one not in table.languages]
     if unlisted and evidence[best] < _EVIDENCE * len(spellings) and table.languages[best] != "en":
         return unlisted[0]  # a language without a list looks faintly like one of its neighbours
-    is_clear = scores[best] - scores[second] >= _MARGIN and (listed[:, best] > 0).mean() >= _COVERAGE
+    # Lists lack most compounds, so beside those a word of grammar is enough.
+    is_covered = (listed[:, best] > 0).mean() >= _COVERAGE or (
+        listed[:, best].max() >= _GRAMMAR and (listed[:, best] > 0).sum() == listed.any(axis=1).sum()
+    )
+    is_clear = scores[best] - scores[second] >= _MARGIN and is_covered
     return table.languages[best] if is_clear else None
 
 

@@ -50,6 +50,15 @@ def test_noun_is_found_where_one_token_holds_its_end_and_its_particle():
     assert tags(title="주말에 된장찌개를 끓였어요")[0] == "된장찌개"
 
 
+def test_number_stays_in_a_name_but_numbers_no_tag():
+    assert "Windows 11" in tags(title="Installing Windows 11 on a laptop")
+    assert not any("4" in tag for tag in tags(title="Audition excerpt, take 4"))
+
+
+def test_compounds_beside_one_word_of_grammar_tell_the_language():
+    assert "Astronomie" in tags(title="Mondfinsternis im Zeitraffer")
+
+
 def test_list_has_no_grammar_words_and_no_tag_beside_its_part():
     found = [tag.lower() for tag in tags(title="This is how my brother makes a lemon tart at home")]
     assert not {"this", "is", "how", "my", "makes", "a", "at"} & {
