@@ -62,7 +62,8 @@ export class Dismissals {
   }
 
   /**
-   * Fetches the list with the first suggestions, and again if they hold one of its tags: using a tag restores it.
+   * Fetches the list with the first suggestions, and again if they hold one of its tags,
+   * since using a tag restores it.
    * @param {string[]} offered
    */
   async check(offered) {

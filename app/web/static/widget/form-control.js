@@ -128,7 +128,8 @@ export class TagsControl extends HTMLElement {
     this.#internals.setFormValue(data, JSON.stringify(tags));
     const valueMissing = this.hasAttribute("required") && !tags.length;
     const { fault, entry } = this.field;
-    this.#internals.setValidity({ valueMissing, tooLong: Boolean(fault) }, fault || this.words("required"), entry);
+    const message = fault || this.words("required");
+    this.#internals.setValidity({ valueMissing, tooLong: Boolean(fault) }, message, entry);
   }
 
   #changed() {

@@ -100,7 +100,8 @@ export class Offers {
     mark(true);
     if (!tag) return this.#explanation.hide();
     const offer = this.#shown.get(tag);
-    const never = byFinger() && button({ class: "link", onclick: () => this.#dismiss(tag) }, this.#words("never"));
+    const never =
+      byFinger() && button({ class: "link", onclick: () => this.#dismiss(tag) }, this.#words("never"));
     this.#explanation.show(offer, never).then(() => reveal(this.#explanation.node));
     reveal(this.#explanation.node);
     this.#listener.say(`${tag}: ${[...offer.reasons, offer.excerpt].filter(Boolean).join("; ")}`);

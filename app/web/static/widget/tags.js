@@ -29,7 +29,9 @@ export function distinct(tags) {
 
 /** What a user typed or pasted, cut where a tag ends. The last piece may be unfinished. */
 export const pieces = (text) =>
-  text.split(SEPARATOR).flatMap((piece) => (HASHTAG.test(piece) ? piece.trimStart().split(NEXT_HASHTAG) : piece));
+  text
+    .split(SEPARATOR)
+    .flatMap((piece) => (HASHTAG.test(piece) ? piece.trimStart().split(NEXT_HASHTAG) : piece));
 
 /** The tags of a page's comma-separated value. They may be stored ones, so nothing else divides them. */
 export const listed = (value) => distinct(value.split(","));
