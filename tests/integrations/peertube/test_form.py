@@ -46,6 +46,7 @@ def test_upload_form_finds_its_video_and_a_click_adds_to_peertubes_tags(host, us
     page.evaluate("updateForm({name: 'Rye starter'})")
     host.stored(uuid := host.add_video(user, files=[file], name="clip"))
     expect(page.locator("reeltag-input")).to_have_attribute("video-id", uuid)
+    expect(page.locator("reeltag-input")).to_have_attribute("state", "ready")
 
     offer(page, "rye").click()
     assert page.evaluate("values.tags") == ["#mine", "rye"]

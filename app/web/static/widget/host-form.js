@@ -19,6 +19,7 @@ export class HostForm {
     const root = this.#element.getRootNode();
     const listen = (type, listener) => root.addEventListener(type, listener, { signal, capture: true });
     listen("input", ({ target }) => TEXTS.some((name) => this.#text(name) === target) && onText());
+    listen("input", ({ target }) => target === this.#find("language-field") && onText());
     listen("change", ({ target }) => target === this.#fileInput && onFile());
     listen("input", ({ target }) => target === this.tagsField && onTags());
   }
