@@ -11,7 +11,7 @@ from app.vocabulary.term_records import TermRecord, as_terms
 from app.vocabulary.wordlist import Term, read_terms
 
 _MOST_PICTURED = 5_000
-"""The picture model takes a twentieth of a second for each term."""
+"""The picture model is slow to read a term, and every upload is compared with each."""
 
 
 def all_terms(stored: StoredVocabulary, settings: Settings) -> list[Term]:
