@@ -58,12 +58,13 @@ def _tags_that_way(query: Query) -> bool:
 class DistinctTags:
     """A list that takes a folded tag only if it is unlike those that it has, the chosen ones among them.
 
-    A part of a phrase, or a synonym, may stand beside it if the site's videos have it as a tag of its own.
+    One part of a phrase, or one synonym, may stand beside it if several uploaders use that as a tag.
     """
 
     def __init__(self, query: Query, listed: Iterable[str], told_apart: frozenset[str]) -> None:
         self._told_apart = told_apart
         self._view = query.view
+        self._paired: set[str] = set()
         self._language = text_language(query)
         self._takes_all = _tags_that_way(query)
         self._shapes = {tag: _shape(tag, self._language) for tag in listed}
@@ -72,11 +73,17 @@ class DistinctTags:
         if self._takes_all:
             return True
         shape = _shape(tag, self._language)
-        for listed, other in self._shapes.items():
-            if self._told_apart.issuperset([tag, listed]) and not shape.is_respelling(other):
-                continue
-            part = listed if shape.holds(other) else tag
-            if _are_alike(shape, other) and (shape.is_respelling(other) or not self._view.visible([part])):
+        alike = [
+            listed
+            for listed, other in self._shapes.items()
+            if shape.is_respelling(other)
+            or (_are_alike(shape, other) and not self._told_apart.issuperset([tag, listed]))
+        ]
+        if alike:
+            other = self._shapes[listed := alike[0]]
+            is_free = len(alike) == 1 and listed not in self._paired and not shape.is_respelling(other)
+            if not (is_free and self._view.common([listed if shape.holds(other) else tag])):
                 return False
+            self._paired |= {tag, listed}
         self._shapes[tag] = shape
         return True

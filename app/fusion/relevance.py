@@ -7,6 +7,7 @@ on the ends of the train files.
 import numpy as np
 
 from app.corpus.view import COMMON
+from app.encoders.base import unit_rows
 from app.fusion.candidates import Candidates
 from app.fusion.merged import as_written
 from app.fusion.overlaps import stray_pieces
@@ -16,6 +17,7 @@ from app.signals.form_text import analysis
 from app.signals.query import Query
 from app.signals.registry import KINDS, SignalKind
 from app.signals.text import body_phrases, title_phrases
+from app.vocabulary.topic_model import shipped_topics
 
 _LEAST = 0.02
 _LIKELY, _LIKELY_WITH_HISTORY = 0.18, 0.08
@@ -33,9 +35,10 @@ _SEEN, _SEEN_BESIDE_TEXT, _CLEARLY_SEEN = 0.15, 0.5, 0.85
 _MOST_SEEN, _MOST_SEEN_BESIDE_TEXT = 5, 3
 _BY_ANALOGY = 0.06
 _OF_OTHERS = 0.04
-_SIMILAR_TEXT = 0.3
+_SIMILAR_TEXT = 0.6
 """The share of the text that another video must have for its likely tags to need no other evidence."""
-_CLOSE_IN_MEANING = 0.35
+_RELATED, _CLOSE = 0.2, 0.35
+"""The closeness to the text that a likely tag of other people needs, and that any other does."""
 _MOST_COMPARED = 8
 
 
@@ -66,14 +69,20 @@ def _fitting_topics(tags: list[str], chances: Floats, is_written: Mask) -> Mask:
     return fitting
 
 
-def _close_in_meaning(query: Query, tags: list[str], chances: Floats, doubtful: Mask) -> Mask:
-    """Only the likeliest are compared with the text, since each new tag takes the encoder a millisecond."""
-    close = np.zeros(len(tags), bool)
+def _closeness(query: Query, tags: list[str], chances: Floats, doubtful: Mask) -> Floats:
+    """The cosine of each doubtful tag to the text, less what all texts have in common; else 0.
+
+    Only the likeliest are compared, since each new tag takes the encoder a millisecond.
+    """
+    cosines = np.zeros(len(tags))
     if (tagger := query.text.tagger) and (vectors := analysis(query).for_topics.vectors) is not None:
         rows = np.flatnonzero(doubtful)
-        for at in rows[np.argsort(-chances[rows], kind="stable")[:_MOST_COMPARED]]:
-            close[at] = tagger.vector(tags[at]) @ vectors[0] >= _CLOSE_IN_MEANING
-    return close
+        rows = rows[np.argsort(-chances[rows], kind="stable")[:_MOST_COMPARED]]
+        centred = unit_rows(
+            np.array([vectors[0], *(tagger.vector(tags[at]) for at in rows)]) - shipped_topics().centre
+        )
+        cosines[rows] = centred[1:] @ centred[0]
+    return cosines
 
 
 def _seen_terms(query: Query, tags: list[str], strengths: Floats, has_subject: bool) -> Mask:
@@ -82,7 +91,7 @@ def _seen_terms(query: Query, tags: list[str], strengths: Floats, has_subject: b
     seen: Mask = (np.argsort(np.argsort(-strengths, kind="stable")) < most) & (strengths >= least)
     if has_subject:
         is_clear = strengths >= _CLEARLY_SEEN
-        seen &= is_clear | _close_in_meaning(query, tags, strengths, seen & ~is_clear)
+        seen &= is_clear | (_closeness(query, tags, strengths, seen & ~is_clear) >= _RELATED)
     return seen
 
 
@@ -116,8 +125,8 @@ def worth_showing(query: Query, found: Candidates, columns: Features, chances: F
     worth |= (score("subjects") >= _SUBJECT) | ((score("learned") > 0) & (chances >= _OF_OTHERS))
     if query.text.own_terms.closed:  # a term is no stray phrase, so any tie to the upload will do
         worth |= (is_written | is_others) & (chances >= _OF_OTHERS)
-    worth |= _close_in_meaning(
-        query, found.tags, chances, is_others & ~worth & ~is_own & (chances >= _OF_OTHERS)
-    )
+    is_doubtful = is_others & ~worth & ~is_own & (chances >= _OF_OTHERS)
+    is_doubtful &= ~is_written | (looks_like_tag >= _LEAST)
+    worth |= _closeness(query, found.tags, chances, is_doubtful) >= np.where(is_likely, _RELATED, _CLOSE)
     shown: Mask = is_own | (worth & (chances >= _LEAST))
     return shown

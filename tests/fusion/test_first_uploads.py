@@ -151,3 +151,10 @@ def test_pictures_add_to_a_title_only_what_fits_it_or_is_very_clear():
     names = {tag for tag, _ in terms}
     assert names & set(tags(title="Our jazz band in concert", visual=seen)) == {"snow", "drums"}
     assert set(tags(visual=seen)) == names
+
+
+def test_a_common_part_may_stand_beside_its_phrase_but_no_family_of_them():
+    family = ["lemon cake", "cake", "lemon", "easy lemon cake", "lemon cake recipe"]
+    corpus = corpus_of(*[(f"u{n}", ",".join(family), {"title": "Easy lemon cake recipe"}) for n in range(9)])
+    found = set(tags(corpus, title="Easy lemon cake recipe")) & set(family)
+    assert 2 <= len(found) <= 3
