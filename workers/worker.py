@@ -6,6 +6,7 @@ from concurrent.futures.process import BrokenProcessPool
 from threading import Event, Lock
 
 from app.cache.visual import VisualCache
+from app.cache.vocabulary import OwnTermsCache
 from app.errors import ReeltagError, Unavailable, UnreadableMedia
 from app.jobs import table
 from app.jobs.context import Context
@@ -31,7 +32,7 @@ class Worker:
         self.visual_cache = VisualCache(site)
         self._id = new_id()
         self._site = site
-        self._context = Context(site, pipeline, self.visual_cache)
+        self._context = Context(site, pipeline, self.visual_cache, OwnTermsCache(site))
         self._takes_uploads = takes_uploads
         self._claiming = Lock()
         self._held: dict[tuple[str, float, int], Job] = {}

@@ -1,10 +1,14 @@
 """The operator's terms, from the database and from `REELTAG_VOCABULARY`."""
 
+from pathlib import Path
+
 from sqlalchemy import Connection
 
+from app.cache.replica import Replica
 from app.cache.text import text_setup
 from app.runtime.settings import Settings
 from app.storage import vocabulary
+from app.storage.changes import Change, Changed
 from app.storage.vocabulary import StoredVocabulary
 from app.vocabulary.own_terms import OwnTerms
 from app.vocabulary.term_records import TermRecord, as_terms
@@ -35,3 +39,17 @@ def load_own_terms(connection: Connection, settings: Settings) -> OwnTerms:
         return OwnTerms()
     tagger, vectors = text_setup(settings).tagger, vocabulary.vectors(connection, settings.text_model)
     return OwnTerms(all_terms(stored, settings), stored.closed, vectors, tagger.encoder if tagger else None)
+
+
+class OwnTermsCache(Replica[OwnTerms]):
+    """For a process that holds no corpus. Nothing is loaded until it is first asked."""
+
+    name = "terms"
+    saved = False
+    kinds = frozenset([Change.VOCABULARY])
+
+    def load(self, connection: Connection, snapshot: Path | None) -> OwnTerms:
+        return load_own_terms(connection, self.site.settings)
+
+    def apply(self, connection: Connection, state: OwnTerms, changed: Changed) -> OwnTerms:
+        return self.load(connection, None)

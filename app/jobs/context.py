@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from app.cache.visual import VisualCache
+from app.cache.vocabulary import OwnTermsCache
 from app.service.extraction import ExtractionPipeline
 from app.storage.site import Site
 
@@ -11,3 +12,4 @@ class Context(NamedTuple):
     site: Site
     pipeline: ExtractionPipeline
     visual_cache: VisualCache
+    terms_cache: OwnTermsCache

@@ -20,7 +20,9 @@ def run(job: Job, context: Context) -> None:
     with database.write() as connection:
         if not (inputs := _inputs(context.site, connection, suggestion_id)):
             return jobs.remove(connection, job.id)
-    for name, found in context.pipeline.run_slowly(extractors, form_inputs.completed(inputs)):
+    for name, found in context.pipeline.run_slowly(
+        extractors, form_inputs.completed(inputs, context.terms_cache)
+    ):
         with database.write_alone() as connection:
             if not (held := pending.record(connection, job, name, succeeded=found is not None)):
                 break

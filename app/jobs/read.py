@@ -17,7 +17,7 @@ from app.storage.site import Site
 
 def run(job: Job, context: Context) -> None:
     """The job has an upload, or else names the asset of a stored video."""
-    site, pipeline, visual_cache = context
+    site, pipeline, visual_cache = context.site, context.pipeline, context.visual_cache
     asset_id, keys = job.payload["asset"], job.payload["uploads"]
     with site.database.read() as connection:
         asset = assets.find(connection, [asset_id]).get(asset_id)

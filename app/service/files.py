@@ -13,6 +13,7 @@ from typing import NamedTuple
 from app.cache.corpus import CorpusCache
 from app.cache.text import missing_models
 from app.cache.visual import VisualCache
+from app.cache.vocabulary import OwnTermsCache
 from app.errors import InvalidInput, TooLarge
 from app.extractors import registry
 from app.extractors.inputs import Inputs
@@ -79,6 +80,7 @@ def tag_files(
         ExtractionPipeline(site) as pipeline,
     ):
         space, corpus_cache, visual_cache = vectors.active_space(site), CorpusCache(site), VisualCache(site)
+        terms_cache = OwnTermsCache(site)
         slow = [*registry.enabled(settings, slow=True), *registry.enabled(settings, reads_form=True)]
         with site.database.read() as connection:
             recent_tags = videos.recent_tags(connection, request.user_id, None)
@@ -100,7 +102,7 @@ def tag_files(
                 if extractor.awaited and extractor.wants(form, results):
                     progress(f"Extracting {extractor.name} from {asked.filename}")
                     given = replace(inputs, results=results)
-                    given = form_inputs.completed(given) if extractor.reads_form else given
+                    given = form_inputs.completed(given, terms_cache) if extractor.reads_form else given
                     [(name, found)] = pipeline.run_slowly([extractor], given)
                     results = Results(filter(None, [*results, found]))
                     degraded += [] if found else [name]

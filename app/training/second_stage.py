@@ -20,7 +20,6 @@ from app.runtime.arrays import Floats, Mask
 from app.signals.language_model import named_tags
 from app.signals.query import Query
 from app.training.dataset import Dataset, Upload
-from app.training.grid import average_precision
 
 _MOST_ANSWERS, _LEAST_ANSWERS = 500, 10
 _SHORT_ANSWER = 5
@@ -70,11 +69,10 @@ def _answered(dataset: Dataset, uploads: Sequence[Upload], model: Model) -> Iter
             yield table(query, first_stage(query, model), named), upload
 
 
-def _precision(answered: Sequence[tuple[Table, Upload]], corrections: Weights) -> float:
-    hits = (
-        _taken(one, upload)[np.argsort(-one.weighed(corrections), kind="stable")] for one, upload in answered
-    )
-    return float(sum(map(average_precision, hits)))
+def _log_likelihood(answered: Sequence[tuple[Table, Upload]], corrections: Weights) -> float:
+    """The chances decide which of the model's tags are shown at all, so their order is too weak a check."""
+    pairs = ((_taken(one, upload), one.weighed(corrections)) for one, upload in answered)
+    return float(sum(np.log(np.where(taken, chances, 1 - chances) + 1e-9).sum() for taken, chances in pairs))
 
 
 def site_corrections(
@@ -88,7 +86,7 @@ def site_corrections(
     weights = _fitted([_of_tags(one, upload, one.trust()) for one, upload in fitted], shipped, _SITE_PRIOR)
     corrections: Weights = {name: round(weights[name] - shipped[name], 3) for name in shipped}
     checked = list(_answered(dataset, newest, model))
-    return max(corrections, model.second_stage, key=lambda option: _precision(checked, option))
+    return max(corrections, model.second_stage, key=lambda option: _log_likelihood(checked, option))
 
 
 def _pieces_of(title: str) -> list[str]:

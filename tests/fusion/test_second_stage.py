@@ -77,7 +77,7 @@ def test_policy_and_guard_apply_to_the_models_tags():
     assert {"fuck you", "www.example.org", "rye breads"}.isdisjoint(listed(answer))
     strict = Policy(blocked=PhraseList(["starter"]), dismissed=frozenset(["pumpernickel"]))
     assert listed(answer).keys() - listed(answer, strict).keys() == {"Sourdough Starter", "pumpernickel"}
-    assert list(listed(answer, Policy(closed_vocabulary={"pumpernickel": "Pumpernickel"}))) == [
+    assert list(listed(answer, Policy(terms={"pumpernickel": "Pumpernickel"}, closed=True))) == [
         "Pumpernickel"
     ]
 

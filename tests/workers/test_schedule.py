@@ -34,7 +34,7 @@ def run_due_jobs(site, meanwhile=lambda: None):
     kinds = []
     while job := claim(site, Queue.TRAINING):
         meanwhile()
-        table.run(job, Context(site, None, None))
+        table.run(job, Context(site, None, None, None))
         kinds.append(job.kind)
     return kinds
 

@@ -98,6 +98,15 @@ def test_screen_text_and_what_the_pictures_show_are_enough_to_ask_about():
     assert facts(Inputs(recent_tags=["rye"])) == ""
 
 
+def test_model_is_told_the_sites_terms_and_its_synonym_counts_as_the_term(api, ask, service):
+    terms = ["Chess", "Rye", {"tag": "Leavening", "synonyms": ["sourdough"]}]
+    api.put("/admin/vocabulary", json={"terms": terms, "closed": True}).raise_for_status()
+    service.reply = naming("rye", "sourdough", "baking")
+    assert sorted(names(ask())) == ["Leavening", "Rye"]
+    listed = service.prompts[0].splitlines()[-1].removeprefix("The site's terms: ").split(", ")
+    assert (listed[0], sorted(listed)) == ("Rye", ["Chess", "Leavening", "Rye"])
+
+
 def test_answer_reaches_a_later_reply(ask, service):
     service.reply = naming("rye loaf", "baking", "Pumpernickel")
     assert "Pumpernickel" in names(ask())
