@@ -22,6 +22,7 @@ for name in [name for name in os.environ if name.startswith(("REELTAG_", "AWS_")
     del os.environ[name]  # tests never touch the site of whoever runs them
 os.environ["REELTAG_SPEECH"] = "false"  # its own tests turn it on
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+os.environ["REELTAG_SCREEN_TEXT"] = "false"  # its own tests turn it on; it would read every test's pictures
 
 
 def pytest_addoption(parser):

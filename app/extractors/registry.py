@@ -10,6 +10,7 @@ EXTRACTORS = [
     "app.extractors.sound:Sound",
     "app.extractors.tracks:Tracks",
     "app.extractors.speech:Speech",
+    "app.extractors.screen_text:ScreenText",
     "app.extractors.descriptor:Descriptor",
     "app.extractors.language_model.extractor:LanguageModel",
 ]

@@ -1,7 +1,7 @@
 """Where to look in a video: at keyframes spread over it, and between them only if they are few."""
 
 import time
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator, Sequence, Sized
 from typing import NoReturn
 
 from app.errors import UnreadableMedia
@@ -12,12 +12,12 @@ from app.media.track import NeedsPillow, Track, open_track
 
 ENOUGH = 3
 """With fewer keyframes kept, it is worth real work to find more."""
-PLENTY = 6
-"""With this many of the video's own keyframes, the frames between them add too little."""
+PLENTY = 0.75
+"""With this share of the frames wanted among the video's own keyframes, those between add too little."""
 GRACE_SECONDS = 10
 """Past the deadline, to find a first frame."""
-CHEAP_PIXELS = 10**8
-"""A clip with no more than this in all its frames plays in about the time that eight seeks take in 1080p."""
+SEEK_PIXELS = 12_500_000
+"""So many pixels play in about the time that one seek takes in 1080p."""
 
 
 def coarse_to_fine(count: int) -> list[float]:
@@ -28,17 +28,29 @@ def coarse_to_fine(count: int) -> list[float]:
     return shares
 
 
-def samples(file: MediaFile, deadline: float, kept: Sized) -> Iterator[Sample]:
-    """Frames worth a look, until the deadline. `kept` holds those that the caller has found useful."""
+def spread_order(count: int) -> list[int]:
+    """The numbers below `count`, ordered so that any first few are spread out."""
+    return list(dict.fromkeys(int(share * count) for share in coarse_to_fine(count)))
+
+
+def samples(
+    file: MediaFile, deadline: float, kept: Sized, count: int = MAX_KEYFRAMES, first: Sequence[float] = ()
+) -> Iterator[Sample]:
+    """About `count` frames worth a look, after those near the seconds in `first`, until the deadline.
+
+    `kept` holds those that the caller has found useful.
+    """
     try:
-        yield from _of_track(file, deadline, kept)
+        yield from _of_track(file, deadline, kept, count, first)
     except NeedsPillow:
         from app.media import pillow  # few uploads need it, and every subprocess would hold it
 
-        yield from pillow.frames(file, MAX_KEYFRAMES, deadline)
+        yield from pillow.frames(file, count, deadline)
 
 
-def _of_track(file: MediaFile, deadline: float, kept: Sized) -> Iterator[Sample]:
+def _of_track(
+    file: MediaFile, deadline: float, kept: Sized, count: int, first: Sequence[float]
+) -> Iterator[Sample]:
     seen: list[float] = []
     with open_track(file) as track:
         if track is None:
@@ -50,33 +62,34 @@ def _of_track(file: MediaFile, deadline: float, kept: Sized) -> Iterator[Sample]
         file.deadline = (time.monotonic() + deadline) / 2  # without an index, measuring reads the whole file
         length = track.length()
         file.deadline = deadline + GRACE_SECONDS
-        for sample in _jump(track, length, kept):
+        for sample in _jump(track, length, kept, count, first):
             seen.append(sample.seconds or 0)
             yield sample
             if time.monotonic() > deadline:
                 return
-        cheap = length * track.rate * track.pixels <= CHEAP_PIXELS
-    if len(seen) >= PLENTY or (len(kept) >= ENOUGH and not cheap):
+        cheap = length * track.rate * track.pixels <= count * SEEK_PIXELS
+    if len(seen) >= PLENTY * count or (len(kept) >= ENOUGH and not cheap):
         return
     with open_track(file) as track:  # anew, because not every format can seek back to its start
         assert track
-        yield from _play(track, length, seen, deadline)
+        yield from _play(track, length, seen, deadline, count)
 
 
-def _jump(track: Track, length: float, kept: Sized) -> Iterator[Sample]:
+def _jump(track: Track, length: float, kept: Sized, count: int, first: Sequence[float]) -> Iterator[Sample]:
     """Seek to the middle of each stretch, and to its ends as well if that gave too little."""
-    stretch = length / MAX_KEYFRAMES
-    starts = [share * length for share in coarse_to_fine(MAX_KEYFRAMES)]
+    stretch = length / count
+    yield from filter(None, (track.keyframe_near(seconds, reach=stretch) for seconds in first))
+    starts = [share * length for share in coarse_to_fine(count)]
     found = 0
     for seconds in [*(start + stretch / 2 for start in starts), length, *starts]:
-        if found >= MAX_KEYFRAMES and len(kept) >= ENOUGH:
+        if found >= count and len(kept) >= ENOUGH:
             return
         if sample := track.keyframe_near(seconds, reach=stretch):
             found += 1
             yield sample
 
 
-def _play(track: Track, length: float, seen: list[float], deadline: float) -> Iterator[Sample]:
+def _play(track: Track, length: float, seen: list[float], deadline: float, count: int) -> Iterator[Sample]:
     """Decode from the start, for the middle frame of each stretch that has none yet.
 
     Where the clock runs out faster than the video, the frames are spread over as much as can be played.
@@ -86,9 +99,9 @@ def _play(track: Track, length: float, seen: list[float], deadline: float) -> It
         yield next(frames, None) or _no_frames()
     if not length:
         return
-    stretch = length / MAX_KEYFRAMES
+    stretch = length / count
     taken = {seconds // stretch for seconds in seen or [0]}
-    wanted = [(place + 0.5) * stretch for place in range(MAX_KEYFRAMES) if place not in taken]
+    wanted = [(place + 0.5) * stretch for place in range(count) if place not in taken]
     began = time.monotonic()
     while wanted and (now := time.monotonic()) < deadline and (sample := next(frames, None)):
         reached = max(sample.seconds or 0, length * (now - began) / (deadline - began))

@@ -18,11 +18,11 @@ class Keyframe:
     jpeg: bytes = field(repr=False)
 
     @classmethod
-    def of(cls, picture: Picture, seconds: float | None = None) -> "Keyframe":
+    def of(cls, picture: Picture, seconds: float | None = None, quality: int = JPEG_QUALITY) -> "Keyframe":
         import cv2  # slow to import, and the API process never needs it
 
         bgr = cv2.cvtColor(picture, cv2.COLOR_RGB2BGR)
-        _, jpeg = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
+        _, jpeg = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])
         return cls(seconds, jpeg.tobytes())
 
     def picture(self) -> Picture:

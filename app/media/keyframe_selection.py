@@ -11,7 +11,7 @@ import numpy as np
 from app.errors import TooLarge, UnreadableMedia
 from app.media.container import MediaFile
 from app.media.display import MAX_ASPECT, Sample, resized
-from app.media.frame_sampling import coarse_to_fine, samples
+from app.media.frame_sampling import samples, spread_order
 from app.media.keyframe import Keyframe
 from app.media.limits import MAX_KEYFRAMES, SEARCH_SECONDS
 from app.runtime.arrays import Floats, Mask, Picture
@@ -67,7 +67,7 @@ def _of_file(path: Path, selection: Selection, deadline: float) -> Iterator[Keyf
 
 
 def _of_pictures(paths: Sequence[Path], selection: Selection, deadline: float) -> Iterator[Keyframe]:
-    for index in dict.fromkeys(int(share * len(paths)) for share in coarse_to_fine(len(paths))):
+    for index in spread_order(len(paths)):
         try:
             for keyframe in islice(_of_file(paths[index], selection, deadline), 1):
                 yield Keyframe(None, keyframe.jpeg)

@@ -97,6 +97,7 @@ class Settings(BaseSettings):
     speech: bool = True
     speech_model: str = DEFAULT_SPEECH_MODEL
     speech_seconds: PositiveInt = 240
+    screen_text: bool = True
     descriptor: bool = False
     lanes: PositiveInt = Field(default_factory=lambda: min(_cores(), 8))
 

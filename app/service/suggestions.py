@@ -2,6 +2,7 @@
 
 import logging
 import time
+from base64 import b64decode
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from app.corpus.view import View
 from app.errors import Conflict, InvalidInput, NotFound
 from app.extractors import registry
 from app.extractors.results import Results
+from app.extractors.screen_text import ScreenText
 from app.fusion.methods import METHODS
 from app.fusion.policy import Suggested, shown
 from app.index.matches import VisualMatches
@@ -227,4 +229,7 @@ def result(
 def keyframe(site: Site, suggestion_id: str, user_id: str | None, position: int) -> bytes:
     with site.database.read() as connection:
         stored = _find(connection, suggestion_id, user_id)
+        screen = extractions.load(connection, stored.asset_id).get(ScreenText)
+        if screen and position in screen.frames:
+            return b64decode(screen.frames[position])
         return assets.jpeg(connection, stored.asset_id, position)

@@ -1,5 +1,6 @@
 """What is said in an upload and what it shows in writing."""
 
+from app.extractors.screen_text import ScreenText
 from app.extractors.speech import Speech
 from app.language.passages import Passage, Source, caption_passages
 from app.signals.query import Query, once
@@ -9,9 +10,9 @@ from app.signals.reasons import Reason, clock
 @once
 def passages(query: Query) -> tuple[Passage, ...]:
     """Captions that were sent come before the file's own, and before its transcript."""
-    heard = query.results.get(Speech)
+    heard, screen = query.results.get(Speech), query.results.get(ScreenText)
     said = caption_passages(query.form.captions) or heard or ()
-    return (*said,)
+    return (*said, *(screen.passages if screen else ()))
 
 
 def said_or_shown(passage: Passage) -> Reason:

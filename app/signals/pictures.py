@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.corpus.ids import sum_by_id
+from app.extractors.screen_text import ScreenText
 from app.index.matches import TagMatch
 from app.language.tags import fold
 from app.runtime.arrays import Floats
@@ -19,6 +20,14 @@ from app.vocabulary.starter import starter_terms
 _DOUBT = 10.0
 _SITE_SHARPNESS = 6.5  # tuned on the train file of thumbnails-2021
 _OWN_SHARPNESS = 8.0
+_MOSTLY = 0.6
+
+
+@once
+def shows_slides(query: Query) -> bool:
+    """Slides look alike whatever their subject, so guesses from their looks yield to what they say."""
+    screen = query.results.get(ScreenText)
+    return screen is not None and screen.slides >= _MOSTLY
 
 
 def _likeness(distances: Floats, site: Neighbours, sharpness: float) -> Floats:
@@ -31,6 +40,8 @@ def _likeness(distances: Floats, site: Neighbours, sharpness: float) -> Floats:
 @once
 def lookalikes(query: Query) -> Scored:
     """The tags of other uploaders' videos that look like this one."""
+    if shows_slides(query):
+        return Scored()
     votes = []
     for site in site_neighbours(query):
         others = ~query.view.is_own(site.rows)
@@ -49,7 +60,7 @@ def own_lookalikes(query: Query) -> Scored:
 
 
 def _seen(query: Query, found: Sequence[TagMatch]) -> Scored:
-    by_tag = {fold(seen.tag): seen for seen in found}
+    by_tag = {} if shows_slides(query) else {fold(seen.tag): seen for seen in found}
 
     def reason(tag: str) -> Reason:
         return seen_at(query, Reason("picture"), by_tag[tag].keyframe)
