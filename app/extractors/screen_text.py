@@ -1,4 +1,4 @@
-"""What is written on slides, title cards and thumbnails."""
+"""What is written on slides and thumbnails."""
 
 from __future__ import annotations
 

@@ -83,6 +83,8 @@ def screen_passages(pages: Sequence[Page]) -> list[Passage]:
     opening = min(_OPENING_SECONDS, _OPENING_SHARE * max((page.seconds or 0 for page in pages), default=0))
     is_all_drawn = len(pages) > 1 and all(page.is_drawn for page in pages)
     is_talk = is_all_drawn or sum(page.is_slide for page in pages) >= min(len(pages) / 2, _SEVERAL_SLIDES)
+    if len(pages) > 1 and not is_talk:  # signs, captions and credits say less than the footage itself
+        return []
     for number, page in enumerate(pages):
         is_opening = not number if page.seconds is None else page.seconds <= opening
         lines = [line for line in _legible(page) if not _is_overlay(line, pages)]

@@ -53,8 +53,8 @@ def test_silent_lecture_is_tagged_by_its_slides_after_the_first_reply(api, work,
     tags = {entry["tag"].lower(): entry for entry in reply["tags"]}
     assert (reply["pending"], reply["degraded"]) == ([], [])
     assert "photosynthesis" in list(tags)[:3]
-    assert "on screen at 0:40" in tags["chlorophyll"]["reasons"]
-    assert api.get(f"{path}/keyframes/{tags['chlorophyll']['keyframe']}").content.startswith(b"\xff\xd8")
+    assert "on screen at 0:00" in tags["photosynthesis"]["reasons"]
+    assert api.get(f"{path}/keyframes/{tags['photosynthesis']['keyframe']}").content.startswith(b"\xff\xd8")
     assert "in the picture" in json.dumps(first) and "in the picture" not in json.dumps(reply)
     for clutter in ("lectorama", "edit", "example", "b204", "jane", "questions", "10:42"):
         assert clutter not in " ".join(tags)

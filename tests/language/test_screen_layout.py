@@ -112,9 +112,12 @@ def test_on_footage_only_large_lettering_is_a_heading():
     assert weights(page) == {"SOURDOUGH": HEADING, "Fire exit": SMALL_PRINT}
 
 
-def test_lettering_that_may_be_misread_or_incidental_needs_repetition():
+def test_lettering_that_may_be_misread_needs_repetition():
     assert weights(Page([line("LAUNCHTRAILER", 0.3, 0.2)], False)) == {"LAUNCHTRAILER": BODY}
-    assert weights(Page([], False, 0), Page([line("HOTEL", 0.3, 0.2)], False, 50)) == {"HOTEL": BODY}
+
+
+def test_footage_without_slides_gives_nothing():
+    assert not weights(Page([], False, 0), Page([line("HOTEL", 0.3, 0.2)], False, 50))
 
 
 def test_cartoon_with_subtitles_is_no_slide():
