@@ -24,6 +24,8 @@ _LONGEST_HEADING = 3
 """Lines."""
 _SLIDE_WORDS = 5
 _SEVERAL_SLIDES = 4
+_MANY_FRAMES, _SHORTEST_SLIDE, _TALK_WORDS = 6, 3, 25
+"""Frames, seconds and distinct words. Chosen on 60 clips of MSR-VTT."""
 _LOGO_LETTERS = 5
 
 
@@ -81,8 +83,7 @@ def screen_passages(pages: Sequence[Page]) -> list[Passage]:
     passages: list[Passage] = []
     seen: list[str] = []
     opening = min(_OPENING_SECONDS, _OPENING_SHARE * max((page.seconds or 0 for page in pages), default=0))
-    is_all_drawn = len(pages) > 1 and all(page.is_drawn for page in pages)
-    is_talk = is_all_drawn or sum(page.is_slide for page in pages) >= min(len(pages) / 2, _SEVERAL_SLIDES)
+    is_talk = _is_talk(pages)
     if len(pages) > 1 and not is_talk:  # signs, captions and credits say less than the footage itself
         return []
     for number, page in enumerate(pages):
@@ -98,6 +99,18 @@ def screen_passages(pages: Sequence[Page]) -> list[Passage]:
                 seen += new
                 passages.append(Passage(Source.SCREEN, "\n".join(new), page.seconds, weight, number))
     return passages
+
+
+def _is_talk(pages: Sequence[Page]) -> bool:
+    """Blurred footage and cartoons also look drawn, but they change quickly and say little."""
+    slides = sum(page.is_slide for page in pages)
+    if len(pages) >= _MANY_FRAMES and 0 < (pages[-1].seconds or 0) < _SHORTEST_SLIDE * len(pages):
+        lines = (line for page in pages for line in _legible(page) if not _is_overlay(line, pages))
+        words = {word for line in lines for word in without_clutter(line.text).split()}
+        return 2 * slides >= len(pages) and len(words) >= _TALK_WORDS
+    is_drawn = len(pages) > 1 and all(page.is_drawn for page in pages)
+    is_written = 2 * sum(bool(page.lines) for page in pages) >= len(pages)
+    return (is_drawn and is_written) or slides >= min(len(pages) / 2, _SEVERAL_SLIDES)
 
 
 def _legible(page: Page) -> list[Line]:

@@ -120,6 +120,10 @@ def test_footage_without_slides_gives_nothing():
     assert not weights(Page([], False, 0), Page([line("HOTEL", 0.3, 0.2)], False, 50))
 
 
+def test_quickly_changing_cartoon_is_no_talk():
+    assert not weights(*(Page([line("Game over", 0.4, 0.15)], True, at) for at in range(8)))
+
+
 def test_cartoon_with_subtitles_is_no_slide():
     assert not Page([line("We have to get out of here", 0.85)], True).is_slide
     assert Page([line("Magma", 0.15, 0.1), line("It rises through the rock", 0.4)], True).is_slide
