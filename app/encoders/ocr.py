@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 import onnxruntime
 import rapidocr
@@ -11,7 +12,6 @@ from rapidocr.utils.process_img import get_rotate_crop_image
 
 from app.errors import Unavailable
 from app.language.screen_layout import Box, Line
-from app.media.display import resized
 from app.runtime.arrays import Floats, Picture
 
 _MODELS = Path(rapidocr.__file__).with_name("models")
@@ -75,7 +75,8 @@ class Ocr:
         """The corners of each line that is about level, clockwise from the top left."""
         size = np.array(picture.shape[1::-1])
         small = np.maximum((size * min(np.sqrt(pixels / size.prod()), 1) / _STRIDE).round(), 1) * _STRIDE
-        boxes = getattr(self._detector(resized(picture, *map(int, small))[..., ::-1]), "boxes", None)
+        scaled = cv2.resize(picture, (int(small[0]), int(small[1])), interpolation=cv2.INTER_AREA)
+        boxes = getattr(self._detector(scaled[..., ::-1]), "boxes", None)
         found = [] if boxes is None else list((boxes * size / small).astype(np.float32))
         return [corners for corners in found if _is_line(corners)]
 
