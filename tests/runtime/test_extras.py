@@ -12,5 +12,5 @@ def test_missing_library_names_a_command_for_this_environment():
         raise ModuleNotFoundError
     command = shlex.split(str(raised.value).partition("Run: ")[2])
     assert sys.executable in command
-    libraries = [word.partition(">=")[0] for word in command[-4:]]
+    libraries = [word.partition(">=")[0] for word in command[-3:]]
     assert libraries == ["pywavelets", "scikit-image", "textblob"]
