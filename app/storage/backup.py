@@ -154,6 +154,7 @@ def restore(connection: Connection, rows: Rows, progress: Progress) -> dict[str,
         progress(f"Restoring {table.name}")
         counts[table.name] = _insert(connection, table, rows(table))
     _end_unread(connection)
+    connection.execute(update(schema.term_vectors).values(complete_for=None))  # they lack the restored terms
     # To every cache and snapshot, this is now another site.
     connection.execute(update(schema.state).values(site_id=uuid4().hex, pruned_to=schema.state.c.revision))
     connection.execute(delete(schema.changes))

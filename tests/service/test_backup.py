@@ -6,9 +6,10 @@ import pytest
 from app.cache.corpus import CorpusCache
 from app.errors import Conflict, InvalidInput
 from app.records import SuggestionRequest
-from app.service import categories, exports, merges, suggestions, tag_lists, users, videos
+from app.service import categories, exports, merges, suggestions, tag_lists, users, videos, vocabulary
 from app.storage import backup, jobs, schema
 from app.storage.site import open_site
+from app.vocabulary.term_records import TermRecord
 from tests.calls import quiet
 from tests.servers import API_KEY
 from tests.stored import count, give_keyframe, put, rows, upload
@@ -96,6 +97,17 @@ def test_nothing_waits_for_an_upload_that_the_backup_lacks(source, site, tmp_pat
     restored = suggestions.result(CorpusCache(site), running.id, None)
     assert (running.running, restored.running, restored.degraded) == (True, False, ["video"])
     assert videos.describe(site, "w").media == "failed"
+
+
+def test_restored_terms_get_vectors_on_a_site_that_has_embedded_its_own_file(source, settings, tmp_path):
+    vocabulary.replace(source, [TermRecord(tag="Jazz")], closed=False)
+    exports.export(source, path := tmp_path / "site.zip", quiet)
+    (terms := tmp_path / "terms.txt").write_text("Blues\n")
+    with open_site(settings.model_copy(update={"vocabulary": terms})) as site:
+        vocabulary.embed(site, quiet)
+        assert not vocabulary.is_behind(site)
+        exports.restore(site, path, quiet)
+        assert vocabulary.is_behind(site)
 
 
 def test_backup_never_overwrites_a_site(file, site):
