@@ -8,8 +8,9 @@ from sqlalchemy import Connection
 from app.extractors import registry
 from app.extractors.inputs import Inputs
 from app.jobs.context import Context
+from app.language.tags import fold
 from app.service import form_inputs, language_model, pending
-from app.storage import extractions, jobs, suggestions, videos
+from app.storage import extractions, jobs, merges, suggestions, videos
 from app.storage.jobs import Job
 from app.storage.site import Site
 
@@ -37,10 +38,11 @@ def _inputs(site: Site, connection: Connection, suggestion_id: str) -> Inputs | 
     """`None` if the suggestion was erased while the job waited."""
     if not (stored := suggestions.find(connection, suggestion_id)):
         return None
+    recent = videos.recent_tags(connection, stored.request.user_id, stored.request.video_id)
     return Inputs(
         stored.request.form(),
         extractions.load(connection, stored.asset_id),
         visual=stored.visual,
-        recent_tags=videos.recent_tags(connection, stored.request.user_id, stored.request.video_id),
+        recent_tags=merges.of_tags(connection, map(fold, recent)).applied(recent),
         limited=partial(language_model.limited, site, stored.request.user_id, time.time()),
     )

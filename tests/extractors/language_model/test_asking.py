@@ -9,13 +9,14 @@ from fastapi.testclient import TestClient
 from sqlalchemy import select
 
 from app.api.application import create_app
+from app.cache.corpus import CorpusCache
 from app.extractors import registry
 from app.extractors.inputs import Inputs
 from app.extractors.language_model.prompt import facts
 from app.index.matches import TagMatch, VisualMatches
 from app.jobs.cleanup import clean_up
 from app.language.passages import Passage, Source
-from app.service import language_model, pending
+from app.service import language_model, merges, pending
 from app.service.extraction import ExtractionPipeline
 from app.storage import schema
 from app.storage.jobs import Queue
@@ -105,6 +106,13 @@ def test_model_is_told_the_sites_terms_and_its_synonym_counts_as_the_term(api, a
     assert sorted(names(ask())) == ["Leavening", "Rye"]
     listed = service.prompts[0].splitlines()[-1].removeprefix("The site's terms: ").split(", ")
     assert (listed[0], sorted(listed)) == ("Rye", ["Chess", "Leavening", "Rye"])
+
+
+def test_recent_tag_that_was_merged_is_sent_as_its_preferred_tag(site, api, ask, service):
+    publish(api, "mine", "u", ["NYC", "Crust"], title="An older title")
+    merges.merge(CorpusCache(site), ["NYC"], "New York")
+    ask()
+    assert service.prompts[0].splitlines()[-1] == "The uploader's recent tags: New York, Crust"
 
 
 def test_answer_reaches_a_later_reply(ask, service):
