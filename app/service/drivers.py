@@ -32,6 +32,8 @@ SOURCES = {
     "description": "The description",
     "passages": "What is said or written in the video",
     "topics": "The topic of the text",
+    "subjects": "The site's terms that fit the text",
+    "learned": "What the site has learned from texts",
     "similar-text": "Other people's videos with similar text",
     "cooccurrence": "Tags that often go together",
     "chosen": "Tags that often go together",
