@@ -104,7 +104,7 @@ class CorpusCache(Replica[RankingData]):
             state.model.uploaders
         ):
             state = replace(state, model=models.active(connection))
-        if Change.MODEL in changed:
+        if changed.keys() & {Change.MODEL, Change.FORGOTTEN}:  # the latter follows a hiding or a deletion
             state = replace(state, text_model=text_model.load(connection) if state.model.reads_text else None)
         if Change.VOCABULARY in changed:
             state = replace(state, own_terms=load_own_terms(connection, self.site.settings))

@@ -69,5 +69,6 @@ def test_library_learns_its_tags_from_captions_and_forgets_what_is_erased(api, s
     for n in np.flatnonzero(np.array(shelves) == "shelf 0"):
         api.delete(f"/videos/v{n}").raise_for_status()
     assert "shelf 0" not in names(suggest(api, "archive", captions=text("shelf 0", -1)))
+    assert len(api.app.state.corpus_cache.latest().text_model.ids) == len(shelves) - shelves.count("shelf 0")
     publish(api, f"v{shelves.index('shelf 1')}", "archive", ["shelf 1"], None, captions="Rewritten.")
     assert count(site, schema.word_counts) == len(shelves) - shelves.count("shelf 0") - 1
