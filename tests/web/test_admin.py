@@ -84,7 +84,7 @@ def test_open_page_follows_a_new_site_through_a_change_of_key_and_an_outage(page
         (blocked := page.get_by_role("textbox", name="Blocked tags")).fill("unsaved")
         key_file.write_text("another-key-for-tests")
         section(page, "Blocked tags").get_by_role("button", name="Save").click()
-        expect(page.get_by_role("alert")).to_contain_text("The admin key has changed")
+        expect(page.get_by_role("alert").filter(has_text="The admin key has changed")).to_be_visible()
         page.get_by_label("Admin key").fill("another-key-for-tests")
         page.keyboard.press("Enter")
         expect(blocked).to_have_value("unsaved")
