@@ -241,3 +241,17 @@ def test_it_trains_and_edits_on_postgresql_and_redis(page, postgres, redis, tmp_
         page.get_by_role("textbox", name="Blocked tags").fill("series; topic1")
         section(page, "Blocked tags").get_by_role("button", name="Save").click()
         expect(section(page, "Blocked tags")).to_contain_text("Saved: 2 tags")
+
+
+def test_vocabulary_is_loaded_from_a_file_and_closed(page, service, request):
+    stored = partial(service.client.request, url="/admin/vocabulary", headers=ADMIN)
+    request.addfinalizer(lambda: stored("PUT", json={"terms": []}))
+    sign_in(page, service)
+    card = section(page, "Your vocabulary")
+    table = {"name": "a.csv", "mimeType": "text/csv", "buffer": b"term;uri\nJazz;urn:x:1\nBlues;\n"}
+    card.get_by_label("Replace them with a file").set_input_files(table)
+    expect(card.get_by_role("textbox")).to_have_value("Jazz\nBlues")
+    with page.expect_response(lambda reply: reply.request.method == "PATCH"):
+        card.get_by_label("Suggest no other tags").check()
+    saved = stored("GET").json()
+    assert (saved["closed"], saved["terms"][0]["uri"]) == (True, "urn:x:1")
