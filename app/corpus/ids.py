@@ -116,3 +116,8 @@ def look_up(keys: Ints, values: Floats, wanted: Ints) -> Floats:
         return np.zeros(len(wanted))
     at = keys.searchsorted(wanted)
     return np.where(keys.take(at, mode="clip") == wanted, values.take(at, mode="clip"), 0.0)
+
+
+def ranks(scores: Floats) -> Ints:
+    """Each score's rank, from 0 for the highest. Among equals, the first wins."""
+    return np.argsort(np.argsort(-scores, kind="stable"))

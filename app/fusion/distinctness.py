@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from app.language.forms import base_key
 from app.language.phrases import phrase_key
-from app.language.segmenting import sentences
+from app.language.segmenting import segmented
 from app.language.text import is_spaceless
 from app.signals.form_text import text_language
 from app.signals.query import Query
@@ -32,7 +32,7 @@ class _Shape(NamedTuple):
 
 @lru_cache(50_000)
 def _shape(tag: str, language: str) -> _Shape:
-    words = [word for clause in sentences(tag, language) for word in clause if not word.is_function]
+    words = [word for word in segmented(tag, language) if not word.is_function]
     bases = frozenset(phrase_key([word], language) for word in words) or frozenset([tag])
     return _Shape(base_key(tag, language), bases, frozenset(starter_terms().named(tag, language)))
 

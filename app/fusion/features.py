@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.corpus.ids import IdSums, is_in, look_up, places
+from app.corpus.ids import IdSums, is_in, look_up, places, ranks
 from app.corpus.terms import Field, term_keys
 from app.fusion.candidates import Candidates
 from app.fusion.text_features import of_text
@@ -48,7 +48,7 @@ def features(query: Query, found: Candidates) -> Columns:
 
 def with_weighted_sum(columns: Columns, scores: Floats, weights: Floats) -> Columns:
     total = scores @ weights
-    rank = np.argsort(np.argsort(-total, kind="stable")).astype(float)
+    rank = ranks(total).astype(float)
     return columns | {"sum": total, "sum_rank": rank, "sum_share": total / (total.max(initial=0) + 1e-3)}
 
 

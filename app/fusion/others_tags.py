@@ -14,7 +14,7 @@ from app.corpus.view import COMMON
 from app.language.tags import fold
 from app.language.text import words
 from app.runtime.arrays import Floats, Ints, Mask
-from app.signals.form_text import body, body_words, headline, headline_words, term_language
+from app.signals.form_text import body, headline, term_language, written_words
 from app.signals.history import recent
 from app.signals.pictures import seen_terms
 from app.signals.query import Query, once
@@ -32,11 +32,6 @@ _ANIMAL_SCORE = 0.3
 """What a picture signal must give an animal that the vocabulary does not see."""
 _DESCRIPTION_CHARACTERS = 5_000
 _EMOJI = regex.compile(r"\p{So}")
-
-
-@once
-def _written(query: Query) -> set[str]:
-    return {*headline_words(query), *body_words(query)}
 
 
 @once
@@ -83,7 +78,7 @@ def _are_everyday(query: Query, tags: Sequence[str]) -> list[bool]:
 
     Several innocent words can make a sentence that is not: "kids for sale".
     """
-    unwritten = [_words_or_symbols(tag) - _written(query) for tag in tags]
+    unwritten = [_words_or_symbols(tag) - written_words(query) for tag in tags]
     others = list(set(chain.from_iterable(unwritten)))
     common = query.view.common(others)
     everyday = {word for word in others if (word in common or is_harmless(word)) and not is_animal(word)}
@@ -110,7 +105,7 @@ def may_offer(query: Query, tags: Sequence[str], ids: Ints, supported: Mask, sco
     - if just one account uses it, and repeatedly, it is that account's name or catchphrase;
     - if it is not common, it must be a starter term, or add just one everyday word to the uploader's.
     """
-    view, written = query.view, _written(query)
+    view, written = query.view, written_words(query)
     videos, uploaders = (counts.tolist() for counts in view.usage(ids))
     offered: Mask = supported[:, _OWN].any(axis=1) | supported[:, _STARTER] | (view.own_uses(ids) > 0)
     followed = supported[:, _FOLLOWED].tolist()

@@ -6,6 +6,7 @@ on the ends of the train files.
 
 import numpy as np
 
+from app.corpus.ids import ranks
 from app.corpus.view import COMMON
 from app.encoders.base import unit_rows
 from app.fusion.candidates import Candidates
@@ -88,7 +89,7 @@ def _closeness(query: Query, tags: list[str], chances: Floats, doubtful: Mask) -
 def _seen_terms(query: Query, tags: list[str], strengths: Floats, has_subject: bool) -> Mask:
     """The few strongest. Further down, a video's terms are mostly rival guesses at the same thing."""
     most, least = (_MOST_SEEN_BESIDE_TEXT, _SEEN_BESIDE_TEXT) if has_subject else (_MOST_SEEN, _SEEN)
-    seen: Mask = (np.argsort(np.argsort(-strengths, kind="stable")) < most) & (strengths >= least)
+    seen: Mask = (ranks(strengths) < most) & (strengths >= least)
     if has_subject:
         is_clear = strengths >= _CLEARLY_SEEN
         seen &= is_clear | (_closeness(query, tags, strengths, seen & ~is_clear) >= _RELATED)

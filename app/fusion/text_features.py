@@ -5,9 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from app.corpus.ids import ranks
 from app.fusion.merged import as_written
 from app.language.forms import frequency
-from app.language.segmenting import sentences
+from app.language.segmenting import segmented
 from app.language.tags import fold
 from app.runtime.arrays import Floats
 from app.signals.form_text import analysis, term_language, text_language
@@ -20,7 +21,7 @@ _OF_WORDS = "function_word_first", "function_word_last", "function_words", "freq
 
 @lru_cache(100_000)
 def _of_words(tag: str, language: str) -> tuple[float, ...]:
-    if not (words := [word for clause in sentences(tag, language) for word in clause]):
+    if not (words := segmented(tag, language)):
         return (0,) * len(_OF_WORDS)
     grammar = [word.is_function for word in words]
     frequencies = [frequency(word.text, language) for word in words]
@@ -47,7 +48,7 @@ def of_text(query: Query, tags: Sequence[str]) -> dict[str, Floats]:
         "careful": careful,
         "taken_share": taken / (taken.max() + 0.01),
         "careful_share": careful / (careful.max() + 0.01),
-        "taken_rank": np.where(taken > 0, np.argsort(np.argsort(-taken, kind="stable")), 100.0),
+        "taken_rank": np.where(taken > 0, ranks(taken), 100.0),
         "is_starter_label": np.fromiter(map(labels.__contains__, tags), float),
         "mentions_term": np.fromiter(map(mentioned.__contains__, tags), float),
         "has_tagger": np.full(len(tags), float(query.text.tagger is not None)),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from app.language.forms import frequency, key_of_bases
-from app.language.segmenting import Word, sentences
+from app.language.segmenting import Word, segmented, sentences
 
 _WITH_CASES = frozenset({"cs", "fi", "hu", "pl", "ru", "sk", "tr", "uk"})
 """Languages in whose sentences a noun seldom stands as it would in a tag."""
@@ -75,4 +75,4 @@ def phrase_key(words: Sequence[Word], language: str | None) -> str:
 
 def label_key(label: str, language: str | None) -> str:
     """The `phrase_key` of a label wherever a text holds it."""
-    return phrase_key([word for clause in sentences(label, language) for word in clause], language)
+    return phrase_key(segmented(label, language), language)

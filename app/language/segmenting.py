@@ -81,6 +81,11 @@ def sentences(text: str, language: str | None) -> list[list[Word]]:
     return [_with_acronyms(words) for words in found if words]
 
 
+def segmented(text: str, language: str | None) -> list[Word]:
+    """All words of a text, whatever stands between them."""
+    return [word for clause in sentences(text, language) for word in clause]
+
+
 def _with_acronyms(words: list[Word]) -> list[Word]:
     """`IT`, `US` and `WHO` are no function words, unless their neighbours are in capitals too."""
     for at, word in enumerate(words):

@@ -15,7 +15,7 @@ from app.corpus.terms import Field
 from app.corpus.view import COMMON, View
 from app.index.matches import CategoryMatch, Link, Recognised
 from app.language.text import hashes, words
-from app.signals.form_text import body_words, headline_words
+from app.signals.form_text import written_words
 from app.signals.neighbours import seen_at
 from app.signals.query import Query, Scored, once, top_texts
 from app.signals.reasons import Reason
@@ -58,7 +58,7 @@ def _reason(query: Query, tag: str, found: Recognised) -> Reason:
 
 def _is_guess(query: Query, tag: str) -> bool:
     """Whether the uploader has neither used the tag nor written it in the form."""
-    view, written = query.view, {*headline_words(query), *body_words(query)}
+    view, written = query.view, written_words(query)
     return not written.issuperset(words(tag)) and not view.own_uses(view.lexicon.ids([tag]))[0]
 
 

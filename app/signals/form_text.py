@@ -93,6 +93,11 @@ def body_words(query: Query) -> list[str]:
 
 
 @once
+def written_words(query: Query) -> set[str]:
+    return {*headline_words(query), *body_words(query)}
+
+
+@once
 def _usual_language(query: Query) -> str:
     """The one that the form states, else that of the uploader's latest videos, else the site's."""
     if query.form.language:
